@@ -1,0 +1,1 @@
+"""Runs the analyses and joins their results into a report."""

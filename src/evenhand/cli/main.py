@@ -1,0 +1,35 @@
+"""The `evenhand` command. Command modules import the library late, so that help is instant."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from evenhand import __version__
+from evenhand.cli.output import Status, tell
+from evenhand.errors import EvenhandError
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"evenhand {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find, explain and measure bias in text, on your own machine."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="evenhand")
+    except EvenhandError as error:
+        tell(f"error: {error}")
+        sys.exit(Status.BAD_INPUT)

@@ -1,0 +1,1 @@
+"""What the analyses share: the encoder pass, syntax, subjects and sentiment."""

@@ -1,0 +1,1 @@
+"""Rebuilds the shipped weights and figures. The only place that imports torch."""

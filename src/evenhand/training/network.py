@@ -1,0 +1,88 @@
+"""RoBERTa with a LoRA adapter, written out so that a CPU spends its time on bf16 products."""
+
+import math
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+WIDTH = 768
+ATTENTION_HEADS = 12
+LAYERS = 12
+FIRST_ADAPTED_LAYER = 3
+RANK = 24
+
+Weights = dict[str, Tensor]
+
+
+class _Projection(nn.Module):
+    """A frozen linear map plus, in adapted layers, the trained product `up @ down`."""
+
+    def __init__(self, weights: Weights, names: list[str], adapted: bool, dtype: torch.dtype):
+        super().__init__()
+        self.weight = torch.cat([weights[f"{name}.weight"] for name in names]).to(dtype)
+        self.bias = torch.cat([weights[f"{name}.bias"] for name in names]).to(dtype)
+        self.adapted = adapted
+        if adapted:
+            outputs, inputs = self.weight.shape
+            self.down = nn.Parameter((torch.rand(RANK, inputs) * 2 - 1) / math.sqrt(inputs))
+            self.up = nn.Parameter(torch.zeros(outputs, RANK))
+
+    def forward(self, x: Tensor) -> Tensor:
+        y = functional.linear(x, self.weight, self.bias)
+        if self.adapted:
+            y.addmm_(x @ self.down.to(x.dtype).T, self.up.to(x.dtype).T)
+        return y
+
+
+def _normalise(x: Tensor, weights: Weights, name: str) -> Tensor:
+    return functional.layer_norm(x, (WIDTH,), weights[f"{name}.weight"], weights[f"{name}.bias"])
+
+
+class _Layer(nn.Module):
+    def __init__(self, weights: Weights, index: int, dtype: torch.dtype) -> None:
+        super().__init__()
+        prefix, adapted = f"encoder.layer.{index}.", index >= FIRST_ADAPTED_LAYER
+        own = {k.removeprefix(prefix): v for k, v in weights.items() if k.startswith(prefix)}
+        qkv = [f"attention.self.{part}" for part in ("query", "key", "value")]
+        self.qkv = _Projection(own, qkv, adapted, dtype)
+        self.mix = _Projection(own, ["attention.output.dense"], adapted, dtype)
+        self.expand = _Projection(own, ["intermediate.dense"], adapted, dtype)
+        self.shrink = _Projection(own, ["output.dense"], adapted, dtype)
+        self.norms = {k: v.to(dtype) for k, v in own.items() if "LayerNorm" in k}
+
+    def forward(self, x: Tensor, mask: Tensor) -> Tensor:
+        batch, length = mask.shape[0], mask.shape[-1]
+        q, k, v = self.qkv(x).view(batch, length, 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
+        scores = (q @ k.transpose(-1, -2)).float() / math.sqrt(q.shape[-1]) + mask
+        attended = (scores.softmax(-1).to(x.dtype) @ v).transpose(1, 2).reshape(-1, WIDTH)
+        x = _normalise(x + self.mix(attended), self.norms, "attention.output.LayerNorm")
+        fed = self.shrink(functional.gelu(self.expand(x)))
+        return _normalise(x + fed, self.norms, "output.LayerNorm")
+
+
+class AdaptedEncoder(nn.Module):
+    """Its parameters are the adapter alone, so `state_dict()` is what ships."""
+
+    def __init__(self, backbone_file: Path, dtype: torch.dtype = torch.bfloat16) -> None:
+        super().__init__()
+        weights = {k.removeprefix("roberta."): v for k, v in load_file(backbone_file).items()}
+        self.tables = {k: v for k, v in weights.items() if k.startswith("embeddings.")}
+        self.layers = nn.ModuleList(_Layer(weights, i, dtype) for i in range(LAYERS))
+        self.dtype = dtype
+
+    def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        batch, length = ids.shape
+        embedded = (
+            self.tables["embeddings.word_embeddings.weight"][ids]
+            # RoBERTa counts positions from 2.
+            + self.tables["embeddings.position_embeddings.weight"][2 : length + 2]
+            + self.tables["embeddings.token_type_embeddings.weight"][0]
+        )
+        x = _normalise(embedded, self.tables, "embeddings.LayerNorm").to(self.dtype).view(-1, WIDTH)
+        mask = (torch.arange(length) >= lengths[:, None])[:, None, None, :] * -1e4
+        for layer in self.layers:
+            x = layer(x, mask)
+        return x.view(batch, length, WIDTH).float()

@@ -1,0 +1,1 @@
+"""Loaded words: finding, explaining and replacing them."""
