@@ -1,0 +1,28 @@
+"""How much Evenhand reads. docs/input.md states the same numbers."""
+
+from evenhand.errors import InputError
+
+DOCUMENT_CHARACTERS = 5_000_000
+# Room for the longest document as JSON, where a character can take six.
+ROW_CHARACTERS = 32_000_000
+# A page is mostly markup, scripts and inlined pictures.
+HTML_CHARACTERS = 30_000_000
+# PDF, DOCX and workbooks cannot stream.
+FILE_BYTES = 200_000_000
+# What the XML of a DOCX file or a workbook may unpack to.
+UNPACKED_BYTES = 500_000_000
+# What a gzip stream may unpack to, for each byte of it, once it is past the allowance.
+GZIP_RATIO = 500
+GZIP_ALLOWANCE_BYTES = 50_000_000
+# Rows times columns, empty cells included, since all are held in memory.
+SHEET_CELLS = 20_000_000
+PDF_PAGES = 10_000
+NESTING = 100
+
+
+def check_length(characters: int, name: str) -> None:
+    if characters > DOCUMENT_CHARACTERS:
+        raise InputError(
+            f"{name}: is longer than {DOCUMENT_CHARACTERS:,} characters, the limit for one "
+            "document. Split it, or for a list of texts use --lines."
+        )
