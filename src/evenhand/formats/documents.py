@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 from evenhand.errors import InputError
 from evenhand.formats.decoding import check_encoding
@@ -71,13 +70,13 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Document | Rejection
     if options.lines and kind in (InputFormat.HTML, InputFormat.DOCX, InputFormat.PDF):
         source.note("is read as one document, since --lines is for text and Markdown.")
     match kind:
-        case InputFormat.TEXT | InputFormat.MARKDOWN:
-            texts = (
-                read_text_lines(source, encoding)
-                if options.lines
-                else iter([read_text(source, encoding)])
-            )
-            yield from texts if kind is InputFormat.TEXT else map(_with_prose, texts)
+        case InputFormat.TEXT:
+            yield from _read_plain(source, options)
+        case InputFormat.MARKDOWN:
+            from evenhand.formats.markdown import with_prose
+
+            for entry in _read_plain(source, options):
+                yield with_prose(entry) if isinstance(entry, Document) else entry
         case InputFormat.HTML:
             from evenhand.formats.html import read_html
 
@@ -94,9 +93,8 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Document | Rejection
             yield from read_row_documents(source, kind, options)
 
 
-def _with_prose(document: Document | Rejection) -> Document | Rejection:
-    from evenhand.formats.markdown import markdown_prose
-
-    if isinstance(document, Rejection):
-        return document
-    return replace(document, prose=markdown_prose(document.text))
+def _read_plain(source: Source, options: ReadOptions) -> Iterator[Document | Rejection]:
+    if options.lines:
+        yield from read_text_lines(source, options.encoding)
+    else:
+        yield read_text(source, options.encoding)

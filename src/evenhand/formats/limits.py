@@ -17,7 +17,10 @@ GZIP_ALLOWANCE_BYTES = 50_000_000
 # Rows times columns, empty cells included, since all are held in memory.
 SHEET_CELLS = 20_000_000
 PDF_PAGES = 10_000
+# Of JSON and Markdown.
 NESTING = 100
+# Of HTML and DOCX. Tags left open make old pages deep.
+TAG_NESTING = 250
 
 
 def check_length(characters: int, name: str) -> None:
