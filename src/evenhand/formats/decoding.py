@@ -101,7 +101,9 @@ def read_lines(source: Source, encoding: str | None) -> Iterator[str]:
     unfinished: list[str] = []
     length = 0
     for piece in _keeping_crlf_whole(read_pieces(source, encoding)):
+        source.backlog = len(piece)
         for part in io.StringIO(piece, newline=""):
+            source.backlog -= len(part)
             unfinished.append(part)
             length += len(part)
             if length > limits.ROW_CHARACTERS:

@@ -13,6 +13,7 @@ from evenhand.formats.grid import SAMPLE_ROWS, GridRow, name_cells
 from evenhand.formats.rows import Rejection, Row, count_named
 from evenhand.formats.source import CHUNK_BYTES, Source
 
+_SAMPLE_LINES = 100
 _SEPARATORS = "\t,;|"
 # The separator of a table with one column, whose commas belong to its texts.
 _NO_SEPARATOR = "\x1f"
@@ -35,7 +36,7 @@ def read_delimited(
     for line in lines:
         sample.append(line)
         length += len(line)
-        if length > CHUNK_BYTES:
+        if length > CHUNK_BYTES or len(sample) == _SAMPLE_LINES:
             break
     if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
         dialect, sample = _Dialect(hint[1]), sample[1:]
@@ -61,7 +62,9 @@ def _sniff(sample: list[str], expected: Collection[str]) -> _Dialect:
         spaced = all(cell.startswith(" ") for cell in header[1:])
         width, count = Counter(map(len, rows)).most_common(1)[0]
         steadiness = count / len(rows) if width > 1 else 0.0
-        is_punctuation = spaced and not named and any(" " in cell.strip() for cell in header)
+        # In a list of sentences, commas have a space after them and phrases around them.
+        has_phrase = any(len(cell.split()) > (2 if named else 1) for cell in header)
+        is_punctuation = spaced and has_phrase and not (named and header is rows[0])
         if (named, steadiness) > best_merit and not is_punctuation:
             best, best_merit = _Dialect(separator, spaced), (named, steadiness)
     return best

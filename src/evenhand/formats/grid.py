@@ -13,6 +13,8 @@ from evenhand.formats.source import Source
 SAMPLE_ROWS = 30
 # The name that the column of a list without a header gets.
 ONLY_COLUMN = "column 1"
+# A row may leave off this many empty cells at its end.
+_MOST_OMITTED = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,11 @@ def name_cells(
             yield Rejection(
                 f"{source.name}: row {row.number} has {row.filled[-1] + 1} cells, but the header "
                 f"has {width}. Put quotes around a text that holds the separator."
+            )
+        elif strict and len(row.cells) + _MOST_OMITTED < width:
+            yield Rejection(
+                f"{source.name}: row {row.number} has only {len(row.cells)} of {width} cells. "
+                "Complete it or remove it."
             )
         else:
             yield Row(row.number, _named(row, names))

@@ -8,7 +8,13 @@ from lxml import etree
 from evenhand.formats import limits
 from evenhand.formats.decoding import is_encoding, read_pieces, read_whole
 from evenhand.formats.extracted import join_paragraphs
-from evenhand.formats.html_article import Element, find_article, find_furniture, find_headline
+from evenhand.formats.html_article import (
+    Element,
+    find_article,
+    find_furniture,
+    find_headline,
+    opens_with_heading,
+)
 from evenhand.formats.source import Source
 from evenhand.text.document import Document
 
@@ -65,7 +71,9 @@ def _parse(source: Source, encoding: str | None) -> Element:
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
     markup = _EARLY_END.sub("", markup).replace("\0", "")
-    page = etree.fromstring(f"{markup}<p>".encode(), parser)
+    page: Element | None = etree.fromstring(markup.encode(), parser) if markup.strip() else None
+    if page is None:
+        raise source.error("has no article text. Check that the page was saved.")
     depth = 0
     for event, _ in etree.iterwalk(page, events=("start", "end")):
         depth += 1 if event == "start" else -1
@@ -88,6 +96,8 @@ def _declared_encoding(head: bytes) -> str:
 def _title(page: Element, headline: Element | None) -> str:
     if headline is not None:
         return " ".join(paragraph.text for paragraph in _paragraphs(headline, set()))
+    if opens_with_heading(page):
+        return ""
     shared = page.find("head/meta[@property='og:title']")
     title = page.findtext("head/title") if shared is None else shared.get("content")
     return _SITE_NAME.sub("", _SPACES.sub(" ", title or "")).strip()

@@ -5,6 +5,7 @@ element around it is kept, because trafilatura drops short and repeated paragrap
 """
 
 import re
+import warnings
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -17,6 +18,7 @@ _NEVER_PROSE = re.compile(
     "|textarea|button|dialog|rt"
 )
 _FURNITURE_TAGS = ("nav", "aside", "footer", "menu", "form")
+_WRAPPER_TAGS = ("div", "section", "article", "form", "table", "td")
 _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "complementary", "search", "dialog")
 _FURNITURE_NAME = re.compile(
     r"(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|footer|masthead|comments?"
@@ -32,18 +34,28 @@ _HUGE_PAGE = 5000
 _MATCHED_CHARACTERS = 40
 
 
+def opens_with_heading(page: Element) -> bool:
+    """An article that opens with a lesser heading has that for its headline."""
+    article = page.find(".//article")
+    opening = None if article is None else next(article.iter("h2", "p"), None)
+    return opening is not None and opening.tag == "h2"
+
+
 def find_headline(page: Element) -> Element | None:
     """A site's name is often an `h1` too, but stands outside the article."""
+    has_own_heading = opens_with_heading(page)
 
     def rank(heading: Element) -> tuple[bool, ...]:
         around = {ancestor.tag for ancestor in heading.iterancestors()}
-        return "aside" not in around, "article" in around, "main" in around, "header" not in around
+        return "article" in around, "main" in around, "header" not in around
+
+    def is_furniture(heading: Element) -> bool:
+        around = {ancestor.tag for ancestor in heading.iterancestors()}
+        is_banner = has_own_heading and "header" in around and not around & {"article", "main"}
+        return is_banner or bool(around & {"nav", "aside", "footer", "template", "noscript"})
 
     headings = (
-        heading
-        for heading in page.iter("h1")
-        if _squeezed(heading)
-        and next(heading.iterancestors("nav", "footer", "template", "noscript"), None) is None
+        heading for heading in page.iter("h1") if _squeezed(heading) and not is_furniture(heading)
     )
     return max(headings, key=rank, default=None)
 
@@ -66,9 +78,9 @@ def find_furniture(page: Element, headline: Element | None) -> set[Element]:
         is_most = (length - linked) * 2 > prose
         is_link_list = element.tag in ("ul", "ol", "div", "td") and linked > 0.8 * length
         if (
-            (_is_furniture(element) and not (is_most and element.tag in ("div", "form", "article")))
+            (_is_furniture(element) and not (is_most and element.tag in _WRAPPER_TAGS))
             or (element.tag == "pre" and (not is_most or element.find("code") is not None))
-            or (is_link_list and prose and len(element.findall(".//a")) > 1)
+            or (is_link_list and not is_most and len(element.findall(".//a")) > 1)
         ):
             furniture.add(element)
     return furniture
@@ -88,7 +100,10 @@ def find_article(page: Element, headline: Element | None, furniture: set[Element
     ]
     if headline is not None:
         for article in headline.iterancestors("article"):
-            is_alone = sum(1 for _ in page.iterfind(".//article//h1")) == 1
+            is_alone = not any(
+                article not in other.iterancestors("article")
+                for other in page.iterfind(".//article//h1")
+            )
             if is_alone and sizes.get(article, (0, 0))[0] > 2 * len(_squeezed(headline)):
                 return article
     if marked and sum(sizes[element][0] for element in marked) * 2 > sizes[page][0]:
@@ -147,7 +162,10 @@ def _measure(page: Element, furniture: set[Element]) -> dict[Element, tuple[int,
 
 def _extracted(page: Element, sizes: dict[Element, tuple[int, int]]) -> Iterator[Element]:
     """The innermost elements whose text trafilatura takes for the article's."""
-    import trafilatura
+    with warnings.catch_warnings():
+        # Its downloader, which is not used, warns of a missing proxy library.
+        warnings.simplefilter("ignore")
+        import trafilatura
 
     markup = etree.tostring(page, method="html", encoding="unicode")
     text = trafilatura.extract(markup, include_comments=False, favor_recall=True, fast=True) or ""

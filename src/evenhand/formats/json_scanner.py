@@ -70,6 +70,7 @@ class JsonScanner:
             if (offset := self._buffer.find(UNDECODABLE, self._position, end)) >= 0:
                 raise self._error(UNDECODABLE_ADVICE, offset)
             self._position = end
+            self._source.backlog = len(self._buffer) - end
             return value
 
     def _read_more(self) -> bool:

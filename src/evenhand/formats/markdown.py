@@ -21,7 +21,7 @@ _FRONT_MATTER = re.compile(
 _LINE_END = re.compile(r"\r\n?|\n")
 _QUOTE_MARK = re.compile(r"[ \t\d.)*+-]*+>")
 # Read as a link definition, a footnote would be lost.
-_FOOTNOTE_LABEL = re.compile(r"^\[\^([^\]\s\[]++)\]:", re.MULTILINE)
+_FOOTNOTE_LABEL = re.compile(r"(?<![^\r\n])\[\^([^\]\s\[]++)\]:")
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": limits.NESTING}).enable("table").disable("inline")
 
@@ -55,7 +55,9 @@ def with_prose(document: Document) -> Document:
                     prose[start:cursor] = kept
             if cursor < len(prose):
                 prose[cursor] = BLOCK_END
-    return replace(document, prose="".join(prose))
+    joined = "".join(prose)
+    warnings = () if joined.strip() else ("There is no prose, only code or markup.",)
+    return replace(document, prose=joined, warnings=warnings)
 
 
 def _prepared(text: str) -> str:

@@ -26,10 +26,19 @@ class Source:
         self.name = name
         self._on_note = on_note
         self._file = _CountedFile(stream)
-        # How much has been read, from 0 to 1. A reader that loads the whole file sets its own.
-        self.share = 0.0
+        # About how many of the bytes handed out a reader has still to work through.
+        self.backlog = 0
+        self._handed_out = 0
         self._chunks = self._read_chunks()
         self.head = next(self._chunks, b"")
+
+    @property
+    def share(self) -> float:
+        """How much is done, from 0 to 1. For a pipe, whose length is unknown, it is 0."""
+        if not self._file.size:
+            return 0.0
+        read = min(self._file.position / self._file.size, 1.0)
+        return read * max(1 - self.backlog / self._handed_out, 0.0)
 
     def chunks(self) -> Iterator[bytes]:
         """The bytes from the start. They can be read once."""
@@ -56,18 +65,18 @@ class Source:
         return InputError(f"{self.name}: {message}")
 
     def _read_chunks(self) -> Iterator[bytes]:
-        file, size = self._file, 0
+        file = self._file
         try:
             is_packed = file.peek(len(_GZIP_MAGIC)) == _GZIP_MAGIC
             read = gzip.GzipFile(fileobj=file, mode="rb").read if is_packed else file.read
             while chunk := read(CHUNK_BYTES):
-                size += len(chunk)
-                if size > max(limits.GZIP_ALLOWANCE_BYTES, limits.GZIP_RATIO * file.position):
+                self._handed_out += len(chunk)
+                allowed = max(limits.GZIP_ALLOWANCE_BYTES, limits.GZIP_RATIO * file.position)
+                if self._handed_out > allowed:
                     raise self.error(
                         f"unpacks to over {limits.GZIP_RATIO} times its size. "
                         "If you trust it, unpack it first."
                     )
-                self.share = min(file.position / file.size, 1.0) if file.size else 0.0
                 yield chunk
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise self.error("is a damaged or cut-off gzip file. Get a new copy.") from error

@@ -31,7 +31,7 @@ def read_workbook(
     with _explaining_failure(source):
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         chosen = _named_sheet(source, book, sheet) if sheet else _best_sheet(source, book, expected)
-    return name_cells(source, _grid(source, chosen), expected, strict=False)
+    return name_cells(source, _grid(source, chosen, len(data)), expected, strict=False)
 
 
 @contextmanager
@@ -101,13 +101,13 @@ def _best_sheet(
     return best
 
 
-def _grid(source: Source, sheet: calamine.CalamineSheet) -> Iterator[GridRow]:
+def _grid(source: Source, sheet: calamine.CalamineSheet, size: int) -> Iterator[GridRow]:
     if sheet.end is None:
         return
     height = sheet.end[0] + 1
     with _explaining_failure(source):
         for number, cells in enumerate(sheet.iter_rows(), start=1):
-            source.share = number / height
+            source.backlog = size * (height - number) // height
             yield GridRow(number, [_as_typed(cell) for cell in cells])
 
 
