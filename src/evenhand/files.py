@@ -1,5 +1,7 @@
-"""Writes a file whole or not at all."""
+"""Whole-or-nothing writes, checksums, and the tables that ship in the package."""
 
+import csv
+import hashlib
 import os
 import secrets
 import shutil
@@ -23,3 +25,14 @@ def replacing(path: Path) -> Iterator[Path]:
         os.replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_tsv(path: Path) -> list[dict[str, str]]:
+    """The rows of one of the package's own tables, which use no quoting."""
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))

@@ -6,10 +6,13 @@ from typing import Annotated
 import typer
 
 from evenhand import __version__
+from evenhand.cli import check, models
 from evenhand.cli.output import Status, tell
 from evenhand.errors import EvenhandError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(check.check)
+app.add_typer(models.app, name="models")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,8 +1,9 @@
 """Where every command's results and messages go, and its exit status."""
 
 import io
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
@@ -30,6 +31,14 @@ class Status(IntEnum):
 def tell(message: str) -> None:
     """Progress, warnings and errors go to standard error, apart from the data."""
     print(for_terminal(message), file=sys.stderr, flush=True)
+
+
+def refuse_to_overwrite(inputs: Iterable[str], output: Path | None) -> None:
+    for name in inputs:
+        if output and output.is_file() and os.path.isfile(name) and output.samefile(name):
+            raise OutputError(
+                f"{output}: is also an input, and would be lost. Choose another name."
+            )
 
 
 @contextmanager

@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(r"://|@|^www\.", re.IGNORECASE)
-_PLAIN_MARKS = str.maketrans("‘’‚“”„«»\u2010\u2011", "'''\"\"\"\"\"--", _INVISIBLE)
+_PLAIN_MARKS = str.maketrans("‘’‚“”„«»\u2010\u2011", '\'\'\'"""""--', _INVISIBLE)
 
 
 def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Span]:

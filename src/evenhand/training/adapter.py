@@ -71,7 +71,11 @@ class MultiTask(nn.Module):
         completeness = torch.tensor([e.completeness for e in examples])
         logits = self.word(tokens)[..., 0]
         loss = word_loss(logits[tagged], shares[tagged], real[tagged], completeness[tagged])
-        kinds, sentiments, verdicts = self.kind(tokens), self.sentiment(tokens), self.sentence(sentences)
+        kinds, sentiments, verdicts = (
+            self.kind(tokens),
+            self.sentiment(tokens),
+            self.sentence(sentences),
+        )
         for row, example in enumerate(examples):
             if known := list(example.kinds()):
                 at, kind = torch.tensor(known).T
@@ -117,7 +121,9 @@ def train_adapter(
         done = saved["done"]
 
     for stage in stages:
-        batches = [b for i, p in enumerate(stage.passes()) for b in make_batches(p, cutter, seed + i)]
+        batches = [
+            b for i, p in enumerate(stage.passes()) for b in make_batches(p, cutter, seed + i)
+        ]
         began, pieces, losses = time.monotonic(), 0, []
         for step in range(done.get(stage.name, 0), len(batches)):
             rate = stage.first_rate + (stage.last_rate - stage.first_rate) * step / len(batches)

@@ -115,7 +115,7 @@ class PublicData:
         return examples if split == "test" else self.unseen(examples)
 
     def implicit_hate(self, count: int) -> list[Example]:
-        """Posts with an implied statement. Its `not_hate` posts often stereotype, so none is used."""
+        """Only posts with an implied statement, since its `not_hate` posts often stereotype too."""
         rows = [
             row
             for row in self.rows("implicit-hate/all")

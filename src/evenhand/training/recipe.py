@@ -2,9 +2,14 @@
 
 from evenhand.training.adapter import Stage
 from evenhand.training.example import Example
+from evenhand.training.own_data import labelled_news, stereotype_contrasts, written_wording
 from evenhand.training.public_data import PublicData
 
 SEED = 0
+SOURCES = (
+    *("wnc", "babe", "anno-lexical", "allsides", "newsmtsc", "sbic", "implicit-hate", "ud-ewt"),
+    "the project's model-written sentences and model-made labels",
+)
 
 
 def stages(data: PublicData) -> list[Stage]:
@@ -18,4 +23,19 @@ def stages(data: PublicData) -> list[Stage]:
             + data.implicit_hate(1000)
         ]
 
-    return [Stage("broad", broad, 8e-4, 6e-4)]
+    def news() -> list[list[Example]]:
+        """Ends on the text that users bring, with WNC still mixed in so that it is not lost."""
+        core = (
+            labelled_news(data, "train")
+            + written_wording("train")
+            + stereotype_contrasts("train")
+            + data.babe("train")
+            + data.sbic("train")
+        )
+        people = data.newsmtsc("train")
+        return [
+            core + data.wnc("train", most_words=3)[::2] + people[::2],
+            core + data.wnc("train", most_words=1) + people[1::2],
+        ]
+
+    return [Stage("broad", broad, 8e-4, 6e-4), Stage("news", news, 6e-4, 0.0)]

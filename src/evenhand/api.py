@@ -1,0 +1,86 @@
+"""The library's front door for checking text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from threading import Lock
+
+from evenhand.checker.checker import Checker
+from evenhand.checker.models import LoadedModels
+from evenhand.checker.report import Report
+from evenhand.errors import InputError
+from evenhand.formats.limits import check_length
+from evenhand.inference.store import ModelStore
+from evenhand.settings.options import CheckOptions, check_options
+from evenhand.settings.style import Sensitivity
+from evenhand.text.document import Document
+
+_loading = Lock()
+
+
+@lru_cache(maxsize=1)
+def _models() -> LoadedModels:
+    return LoadedModels(ModelStore())
+
+
+@lru_cache(maxsize=8)
+def _checker(options: CheckOptions) -> Checker:
+    return Checker(_models(), options)
+
+
+def _document(text: str, name: str) -> Document:
+    if not isinstance(text, str):
+        raise InputError(f"{name}: must be a str, not {type(text).__name__}.")
+    check_length(len(text), name)
+    return Document(text, id=name)
+
+
+def check_many(
+    texts: Iterable[str],
+    *,
+    only: Iterable[str] | None = None,
+    sensitivity: Sensitivity | None = None,
+    suggestions: bool = True,
+    all_stereotypes: bool = False,
+    config: str | PathLike[str] | None = None,
+) -> Iterator[Report]:
+    """Reports for many texts, in order, on every core. Ids count from 1. See `check`."""
+    if isinstance(texts, str):
+        raise InputError("texts: is one text. Pass a list of texts, or call `check`.")
+    options = check_options(
+        config=Path(config) if config else None,
+        only=only,
+        sensitivity=sensitivity,
+        suggestions=suggestions,
+        all_stereotypes=all_stereotypes,
+    )
+    with _loading:
+        checker = _checker(options)
+    return checker.check_all(_document(text, str(n)) for n, text in enumerate(texts, 1))
+
+
+def check(
+    text: str,
+    *,
+    only: Iterable[str] | None = None,
+    sensitivity: Sensitivity | None = None,
+    suggestions: bool = True,
+    all_stereotypes: bool = False,
+    config: str | PathLike[str] | None = None,
+) -> Report:
+    """The report for one text. The first call loads the models, and fetches them if need be.
+
+    `only` names the analyses to run. `config` is a house style file; none is looked for.
+    """
+    document = _document(text, "text")
+    (report,) = check_many(
+        [text],
+        only=only,
+        sensitivity=sensitivity,
+        suggestions=suggestions,
+        all_stereotypes=all_stereotypes,
+        config=config,
+    )
+    return replace(report, id=document.id)

@@ -1,0 +1,99 @@
+"""Checks a stream of documents, and joins their sentences' results into reports."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from evenhand.checker.models import LoadedModels
+from evenhand.checker.report import SCHEMA, Report
+from evenhand.checker.sentence import CheckedSentence, SentenceChecker
+from evenhand.inference.workers import map_in_order
+from evenhand.language.naming import name_subjects
+from evenhand.settings.options import CheckOptions
+from evenhand.stereotypes.candidates import Proposer
+from evenhand.text.document import Document
+from evenhand.text.passage import Passage
+from evenhand.text.span import Span
+
+
+def _tasks(documents: Iterable[Document]) -> Iterator[tuple[Passage, Span | None]]:
+    """Each document's sentences, then None for its end."""
+    for document in documents:
+        passage = Passage(document)
+        for sentence in (*passage.sentences, None):
+            yield passage, sentence
+
+
+def _warnings(document: Document, results: Sequence[CheckedSentence]) -> tuple[str, ...]:
+    warnings = [*document.warnings, *(warning for r in results for warning in r.warnings)]
+    skipped = [result.sentence.skipped for result in results]
+    if foreign := skipped.count("not-english"):
+        warnings.append(
+            f"Evenhand reads English, and left out what looks like another language: "
+            f"{foreign} of {len(results)} sentences."
+        )
+    elif not results:
+        warnings.append("There are no words to check.")
+    elif all(skipped):
+        warnings.append("Too short to judge: a sentence needs three words or more.")
+    return tuple(dict.fromkeys(warnings))
+
+
+class Checker:
+    def __init__(
+        self, models: LoadedModels, options: CheckOptions, proposers: Sequence[Proposer] = ()
+    ) -> None:
+        self._analyses = options.analyses
+        self._sentences = SentenceChecker(models, options, proposers)
+        self._models = {
+            **models.versions,
+            "settings": {
+                "analyses": sorted(options.analyses),
+                "sensitivity": options.style.sensitivity,
+                "threshold": self._sentences.wording.threshold,
+                "suggestions": options.suggestions,
+            },
+        }
+
+    def check(self, document: Document) -> Report:
+        (report,) = self.check_all([document])
+        return report
+
+    def check_all(self, documents: Iterable[Document]) -> Iterator[Report]:
+        """Reports in the documents' order. Only a few sentences are held at a time."""
+        results: list[CheckedSentence] = []
+        for passage, result in map_in_order(self._run, _tasks(documents)):
+            if result:
+                results.append(result)
+            else:
+                yield self._report(passage.document, results)
+                results = []
+
+    def _run(self, task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | None]:
+        passage, sentence = task
+        return passage, self._sentences.check(passage, sentence) if sentence else None
+
+    def _report(self, document: Document, results: Sequence[CheckedSentence]) -> Report:
+        subjects = name_subjects([result.subjects for result in results])
+        names = {subject.start: subject.name for subject in subjects}
+        said_of = {start: names[at] for result in results for start, at in result.said_of.items()}
+        findings = (replace(f, subject=said_of.get(f.start)) for r in results for f in r.findings)
+        stereotypes = (stereotype for result in results for stereotype in result.stereotypes)
+        injustices = (
+            evidence.about(said_of.get(start := evidence.phrase.start), document.locate(start))
+            for result in results
+            for evidence in result.evidence
+        )
+        return Report(
+            schema=SCHEMA,
+            id=document.id,
+            source=document.source,
+            text=document.text,
+            metadata=document.metadata,
+            warnings=_warnings(document, results),
+            models=self._models,
+            sentences=tuple(result.sentence for result in results),
+            findings=tuple(findings) if "wording" in self._analyses else None,
+            subjects=tuple(subjects),
+            stereotypes=tuple(stereotypes) if "stereotypes" in self._analyses else None,
+            injustices=tuple(injustices) if "stereotypes" in self._analyses else None,
+        )

@@ -1,0 +1,120 @@
+"""`evenhand models`."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from evenhand.cli.output import OutputOption, Status, open_output, tell
+
+if TYPE_CHECKING:
+    from evenhand.inference.models import Model
+
+app = typer.Typer(rich_markup_mode=None)
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="As `list` shows.")]
+FormatOption = Annotated[Format, typer.Option(case_sensitive=False, help="The view.")]
+
+
+def _named(names: list[str] | None) -> list["Model"]:
+    from evenhand.inference.models import MODELS
+    from evenhand.settings.config import choose
+
+    return [MODELS[choose(name, MODELS, "model")] for name in names or MODELS]
+
+
+def _show(models: list["Model"], view: Format, output: Path | None) -> list[str]:
+    """Prints the models, and gives their states."""
+    from evenhand.inference.store import ModelStore
+
+    store = ModelStore()
+    states = [store.state(model) for model in models]
+    rows = [
+        {
+            "name": model.name,
+            "state": state,
+            "backbone": model.backbone.repository,
+            "revision": model.backbone.revision,
+            "download_mb": round(model.backbone.size / 1e6),
+            "cached_mb": round(store.size(model) / 1e6),
+            "purpose": model.purpose,
+        }
+        for model, state in zip(models, states, strict=True)
+    ]
+    with open_output(output) as stream:
+        if view is Format.JSON:
+            print(json.dumps({"cache": str(store.cache), "models": rows}, indent=2), file=stream)
+        else:
+            view_of = (
+                "{name:10} {state:8} {purpose}\n{0:19} {backbone}: {download_mb} MB to download"
+            )
+            for row in rows:
+                print(f"{view_of}, {{cached_mb}} MB in the cache".format("", **row), file=stream)
+            print(f"Cache: {store.cache}", file=stream)
+    return list(states)
+
+
+@app.callback(invoke_without_command=True)
+def _models(
+    context: typer.Context, format: FormatOption = Format.TEXT, output: OutputOption = None
+) -> None:
+    """List, fetch, verify and remove models."""
+    if context.invoked_subcommand is None:
+        list_models(format, output)
+
+
+@app.command("list")
+def list_models(format: FormatOption = Format.TEXT, output: OutputOption = None) -> None:
+    """Show each model, its size and whether it is ready."""
+    _show(_named(None), format, output)
+
+
+@app.command()
+def fetch(
+    names: Names = None,
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FOLDER", help="Take backbones from here, not the network."),
+    ] = None,
+) -> None:
+    """Download and prepare models. By default, those that `check` always needs."""
+    from evenhand.inference.store import ModelStore
+
+    store = ModelStore(source=source, notify=tell)
+    for model in _named(names):
+        if names or model.by_default:
+            tell(f"The {model.name} is ready ({store.fetch(model).precision}).")
+
+
+@app.command()
+def verify(
+    names: Names = None, format: FormatOption = Format.TEXT, output: OutputOption = None
+) -> None:
+    """Check the cached files. Exits with 2 if one is damaged, or a needed one is absent."""
+    models = _named(names)
+    unsound = [
+        model.name
+        for model, state in zip(models, _show(models, format, output), strict=True)
+        if state == "damaged" or (state == "absent" and (names or model.by_default))
+    ]
+    if unsound:
+        tell(f"error: not ready. Run `evenhand models fetch {' '.join(unsound)}`.")
+        raise typer.Exit(Status.BAD_INPUT)
+
+
+@app.command()
+def remove(names: Names = None) -> None:
+    """Delete models and their downloads from the cache. By default, all."""
+    from evenhand.inference.store import ModelStore
+
+    store = ModelStore(notify=tell)
+    for model in _named(names):
+        tell(f"Removed the {model.name} ({store.remove(model) / 1e6:.0f} MB).")

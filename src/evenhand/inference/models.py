@@ -1,0 +1,50 @@
+"""The models that Evenhand can run, and how each one's graphs are written and checked."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from evenhand.inference.backbones import MINILM, ROBERTA, WEIGHTS_FILE, Backbone
+from evenhand.inference.runtime import Floats, open_graph
+
+if TYPE_CHECKING:
+    from evenhand.inference.graph import Precision
+
+GRAPH_FILE = "graph.onnx"
+# Sound int8 graphs agree with float32 to about 0.99; overflow falls far below.
+LEAST_AGREEMENT = 0.95
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    purpose: str
+    backbone: Backbone
+    # Writes graphs into a folder, from the backbone's folder and the adapter. It answers whether
+    # they give, on this processor, the outputs stored with the adapter.
+    write_graphs: Callable[[Path, Path, Mapping[str, Floats], "Precision"], bool]
+    by_default: bool = True
+
+
+def mean_cosine(one: Floats, other: Floats) -> float:
+    lengths = np.linalg.norm(one, axis=-1) * np.linalg.norm(other, axis=-1)
+    return float(((one * other).sum(axis=-1) / lengths).mean())
+
+
+def _write_encoder(
+    folder: Path, backbone: Path, adapter: Mapping[str, Floats], precision: "Precision"
+) -> bool:
+    from evenhand.inference.encoder_graph import encoder_graph
+
+    (folder / GRAPH_FILE).write_bytes(encoder_graph(backbone / WEIGHTS_FILE, adapter, precision))
+    ids = adapter["probe.ids"].astype(np.int64)
+    (states,) = open_graph(folder / GRAPH_FILE).run(["last"], {"ids": ids})
+    return mean_cosine(states, adapter["probe.states"]) >= LEAST_AGREEMENT
+
+
+ENCODER = Model("encoder", "reads every sentence", ROBERTA, _write_encoder)
+EMBEDDER = Model("embedder", "matches words and sentences by meaning", MINILM, _write_encoder)
+MODELS = {model.name: model for model in (ENCODER, EMBEDDER)}

@@ -1,0 +1,156 @@
+"""The cache of built models. A folder in it is either whole or absent."""
+
+import json
+import logging
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from platformdirs import user_cache_path
+
+from evenhand.errors import ModelError
+from evenhand.files import sha256_of
+from evenhand.inference.backbones import TOKENIZER_FILE, Backbone
+from evenhand.inference.download import obtain
+from evenhand.inference.models import Model
+from evenhand.inference.shipped import ShippedWeights, default_weights
+
+# Part of every folder's name. Raise it when a graph or the record is written differently.
+CACHE_VERSION = 1
+RECORD_FILE = "record.json"
+
+_LOG = logging.getLogger("evenhand")
+
+State = Literal["ready", "absent", "damaged"]
+
+
+@dataclass(frozen=True)
+class BuiltModel:
+    folder: Path
+    precision: str
+    weights: ShippedWeights
+
+
+class ModelStore:
+    def __init__(
+        self,
+        *,
+        cache: Path | None = None,
+        weights: Path | None = None,
+        source: Path | None = None,
+        notify: Callable[[str], None] = _LOG.warning,
+    ) -> None:
+        """`source` is a folder of backbones to use in place of a download."""
+        default_cache = os.environ.get("EVENHAND_CACHE") or user_cache_path("evenhand", False)
+        self.cache = cache or Path(default_cache)
+        self._weights = weights or default_weights()
+        self._source = source
+        self._notify = notify
+
+    def weights(self, model: Model) -> ShippedWeights:
+        return ShippedWeights(self._weights / model.name)
+
+    def folder(self, model: Model) -> Path:
+        inputs = f"{model.backbone.revision[:8]}-{self.weights(model).adapter_hash}"
+        return self.cache / "graphs" / f"{model.name}-v{CACHE_VERSION}-{inputs}"
+
+    def state(self, model: Model) -> State:
+        """Checks every built file against its checksum."""
+        folder = self.folder(model)
+        if not os.path.exists(folder):
+            return "absent"
+        try:
+            recorded = json.loads((folder / RECORD_FILE).read_bytes())["sha256"]
+            whole = all(sha256_of(folder / name) == value for name, value in recorded.items())
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            whole = False
+        return "ready" if whole else "damaged"
+
+    def fetch(self, model: Model) -> BuiltModel:
+        """The built model. It is downloaded and built first if it is absent or damaged."""
+        if self.state(model) != "ready":
+            with self._locked():
+                # Another process may have built it while this one waited.
+                if (state := self.state(model)) != "ready":
+                    if state == "damaged":
+                        self._notify(f"The cached {model.name} is damaged, so it is built again.")
+                    self._build(model)
+        folder = self.folder(model)
+        precision = json.loads((folder / RECORD_FILE).read_bytes())["precision"]
+        return BuiltModel(folder, precision, self.weights(model))
+
+    def backbone(self, backbone: Backbone) -> Path:
+        with self._locked():
+            return self._obtain(backbone)
+
+    def remove(self, model: Model) -> int:
+        """Deletes every build of the model and its download. Gives the bytes freed."""
+        with self._locked():
+            size = self.size(model)
+            for folder in self._folders(model):
+                shutil.rmtree(folder)
+        return size
+
+    def size(self, model: Model) -> int:
+        paths = (path for folder in self._folders(model) for path in folder.rglob("*"))
+        return sum(path.stat().st_size for path in paths if path.is_file())
+
+    def _folders(self, model: Model) -> list[Path]:
+        return [
+            *self.cache.glob(f"graphs/{model.name}-v*"),
+            *self.cache.glob(f"downloads/{model.backbone.name}"),
+        ]
+
+    def _obtain(self, backbone: Backbone) -> Path:
+        return obtain(backbone, self.cache / "downloads", source=self._source, notify=self._notify)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        try:
+            self.cache.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(self.cache / "lock")
+            with suppress(Timeout):
+                lock.acquire(blocking=False)
+            if not lock.is_locked:
+                self._notify("Waiting for another Evenhand process that is preparing the models.")
+                lock.acquire()
+            try:
+                yield
+            finally:
+                lock.release()
+        except OSError as error:
+            raise ModelError(
+                f"{self.cache}: the model cache cannot be written ({error.strerror or error}). "
+                "Free some space, or point EVENHAND_CACHE at another folder."
+            ) from error
+
+    def _build(self, model: Model) -> None:
+        backbone = self._obtain(model.backbone)
+        self._notify(f"Preparing the {model.name} for this machine. This happens once.")
+        adapter = self.weights(model).adapter()
+        staging = self.cache / "graphs" / "incoming"
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir(parents=True)
+        try:
+            for precision in ("int8", "int7", "float32"):
+                if model.write_graphs(staging, backbone, adapter, precision):
+                    break
+                self._notify(f"The {precision} {model.name} is inexact on this processor.")
+            else:
+                raise ModelError(
+                    f"The {model.name} gives wrong results here. Install onnxruntime again."
+                )
+            shutil.copyfile(backbone / TOKENIZER_FILE, staging / TOKENIZER_FILE)
+            checksums = {path.name: sha256_of(path) for path in staging.iterdir()}
+            record = {"version": CACHE_VERSION, "precision": precision, "sha256": checksums}
+            (staging / RECORD_FILE).write_text(json.dumps(record), encoding="utf-8")
+            shutil.rmtree(self.folder(model), ignore_errors=True)
+            os.replace(staging, self.folder(model))
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)

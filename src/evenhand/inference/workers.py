@@ -1,0 +1,44 @@
+"""Spreads sentences over one single-threaded worker a core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# Beyond this the interpreter's lock, not the encoder, sets the pace.
+MOST_WORKERS = 8
+
+
+def worker_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_WORKERS)
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def map_in_order(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """Like `map`. It reads only a little ahead, so memory stays flat."""
+    workers = worker_count()
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    # NumPy's own threads would fight the workers for the same cores.
+    with _libraries().limit(limits=1, user_api="blas"):
+        try:
+            for task in tasks:
+                pending.append(pool.submit(work, task))
+                if len(pending) > 8 * workers:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)

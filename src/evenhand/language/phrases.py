@@ -1,0 +1,48 @@
+"""Finds listed words and phrases among a sentence's tokens."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Generic, TypeVar
+
+from evenhand.language.morphology import lemma
+from evenhand.language.syntax import Token
+from evenhand.text.tokens import fold, tokenize
+
+Value = TypeVar("Value")
+
+
+def forms_of(phrase: str) -> tuple[str, ...]:
+    if phrase.isascii() and phrase.isalpha():
+        return (phrase.lower(),)
+    return tuple(fold(token.text) for token in tokenize(phrase))
+
+
+class PhraseIndex(Generic[Value]):
+    """Matches whole tokens, whatever their case. With `inflected`, a lemma matches too."""
+
+    def __init__(self, entries: Iterable[tuple[str, Value]], *, inflected: bool) -> None:
+        self._inflected = inflected
+        self._by_first: dict[str, list[tuple[tuple[str, ...], Value]]] = defaultdict(list)
+        for phrase, value in entries:
+            if forms := forms_of(phrase):
+                self._by_first[forms[0]].append((forms, value))
+
+    def _spellings(self, token: Token) -> tuple[str, ...]:
+        base = lemma(token.form, token.pos) if self._inflected else token.form
+        return (token.form,) if base == token.form else (token.form, base)
+
+    def starting_at(self, tokens: Sequence[Token], at: int) -> list[tuple[Sequence[Token], Value]]:
+        """The matches that start at a position, longest first."""
+        matches = [
+            (found, value)
+            for first in self._spellings(tokens[at])
+            for forms, value in self._by_first.get(first, ())
+            if len(found := tokens[at : at + len(forms)]) == len(forms)
+            and all(form in self._spellings(t) for form, t in zip(forms, found, strict=True))
+        ]
+        return sorted(matches, key=lambda match: -len(match[0]))
+
+    def find(self, tokens: Sequence[Token]) -> Iterator[tuple[Sequence[Token], Value]]:
+        """Every match, overlapping ones too."""
+        for at in range(len(tokens) if self._by_first else 0):
+            yield from self.starting_at(tokens, at)

@@ -1,0 +1,75 @@
+"""Reports for programs and spreadsheets."""
+
+import csv
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+from evenhand.checker.report import Report
+from evenhand.render.escape import for_spreadsheet
+from evenhand.render.notes import describe_edit, notes_of
+
+# JSON allows these raw, but terminals obey some, and many readers split lines at the others.
+_RISKY = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+COLUMNS = (
+    *("id", "source", "result", "row", "page", "paragraph", "line", "column", "start", "end"),
+    *("text", "score", "types", "quoted", "subject", "reason", "suggestions", "edits", "sentence"),
+)
+
+
+def json_line(value: Any) -> str:
+    return _RISKY.sub(lambda m: f"\\u{ord(m[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def write_jsonl(reports: Iterable[Report], stream: TextIO) -> None:
+    for report in reports:
+        stream.write(f"{json_line(report.to_dict())}\n")
+
+
+def write_json(reports: Iterable[Report], stream: TextIO) -> None:
+    """Always an array, so that a script need not know how many documents there were."""
+    stream.write("[")
+    for index, report in enumerate(reports):
+        stream.write(f"{',' if index else ''}\n{json_line(report.to_dict())}")
+    stream.write("\n]\n")
+
+
+def _rows(report: Report) -> Iterator[dict[str, object]]:
+    for note in notes_of(report):
+        span, place = note.span, note.location
+        at = bisect_right(report.sentences, span.start, key=lambda sentence: sentence.start) - 1
+        row: dict[str, object] = {
+            **{key: getattr(place, key) for key in ("row", "page", "paragraph", "line", "column")},
+            **{key: getattr(span, key) for key in ("start", "end", "text")},
+            "sentence": report.sentences[at].text,
+        }
+        if f := note.finding:
+            yield row | {
+                "result": "finding",
+                "score": f.score,
+                "types": "; ".join(f.types),
+                "quoted": str(f.quoted).lower(),
+                "subject": f.subject,
+                "reason": f.reason,
+                "suggestions": "; ".join(words or "(delete)" for words in f.suggestions or ()),
+                "edits": "; ".join(describe_edit(edit, f) for edit in f.edits or ()),
+            }
+        if i := note.injustice:
+            about = {"types": i.kind, "subject": i.subject, "reason": i.reason}
+            yield row | {"result": "injustice", "score": i.score} | about
+        for s in note.stereotypes:
+            about = {"types": s.concept, "subject": s.group, "reason": s.reason}
+            quoted = str(s.quoted).lower()
+            yield row | {"result": "stereotype", "score": s.score, "quoted": quoted} | about
+
+
+def write_csv(reports: Iterable[Report], stream: TextIO) -> None:
+    """A row for each finding, stereotype and injustice."""
+    writer = csv.DictWriter(stream, COLUMNS)
+    writer.writeheader()
+    for report in reports:
+        for row in _rows(report):
+            cells = {"id": report.id, "source": report.source, **row}
+            writer.writerow({column: for_spreadsheet(cell) for column, cell in cells.items()})

@@ -1,0 +1,1 @@
+"""The stereotypes that a sentence may call on, and the injustices that its wording does."""
