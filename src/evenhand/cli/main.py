@@ -6,13 +6,19 @@ from typing import Annotated
 import typer
 
 from evenhand import __version__
-from evenhand.cli import check, models
+from evenhand.cli import agree, audit, check, consensus, models, power, training
 from evenhand.cli.output import Status, tell
 from evenhand.errors import EvenhandError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(check.check)
+app.command()(agree.agree)
+app.command()(consensus.consensus)
+app.command()(audit.audit)
+app.command()(power.power)
 app.add_typer(models.app, name="models")
+app.command()(training.train)
+app.command()(training.evaluate)
 
 
 def _print_version(asked: bool) -> None:

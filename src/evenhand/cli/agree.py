@@ -1,0 +1,73 @@
+"""`evenhand agree`"""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from evenhand.cli import judgements as shared
+from evenhand.cli.inputs import EncodingOption, SheetOption, TextColumnOption
+from evenhand.cli.output import OutputOption
+from evenhand.labels.options import Level
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def agree(
+    file: shared.FileArgument,
+    level: Annotated[
+        Level, typer.Option(case_sensitive=False, help="How far apart two labels are.")
+    ] = Level.NOMINAL,
+    scale: shared.ScaleOption = None,
+    multi_label: Annotated[
+        bool, typer.Option("--multi-label", help="An annotator may give an item several labels.")
+    ] = False,
+    top: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many disputed items and pairs to show.")
+    ] = 10,
+    item_column: shared.ItemColumn = None,
+    annotator_column: shared.AnnotatorColumn = None,
+    label_column: shared.LabelColumn = None,
+    text_column: TextColumnOption = None,
+    annotator_columns: shared.WideOption = None,
+    encoding: EncodingOption = None,
+    sheet: SheetOption = None,
+    form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
+    output: OutputOption = None,
+) -> None:
+    """Measure how far annotators agree.
+
+    FILE has the columns item, annotator and label, or one column an annotator. Spans add start,
+    end and the item's text.
+
+    Example: evenhand agree ratings.csv --level ordinal
+    """
+    from evenhand.labels import agreement
+    from evenhand.render.agreement import agreement_text
+
+    table, columns, wide = shared.read(
+        file,
+        wide=annotator_columns,
+        encoding=encoding,
+        sheet=sheet,
+        item=item_column,
+        annotator=annotator_column,
+        label=label_column,
+        text=text_column,
+    )
+    result = agreement.agree(
+        table,
+        level=level,
+        scale=scale,
+        multi_label=multi_label,
+        disputed=top,
+        columns=columns,
+        annotator_columns=wide,
+    )
+    if form is Format.JSON:
+        shared.finish(shared.as_json(result), output, notes=result.notes, rejected=result.rejected)
+    else:
+        shared.finish(agreement_text(result, pairs=top), output, rejected=result.rejected)

@@ -1,0 +1,87 @@
+"""`evenhand consensus`"""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from evenhand.cli import judgements as shared
+from evenhand.cli.inputs import EncodingOption, SheetOption
+from evenhand.cli.output import OutputOption, tell
+from evenhand.labels.options import Method
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+def consensus(
+    file: shared.FileArgument,
+    method: Annotated[
+        Method, typer.Option(case_sensitive=False, help="How the labels are joined.")
+    ] = Method.MAJORITY,
+    audit: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Flag those whom this saved audit calls biased."),
+    ] = None,
+    flag: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Flag this annotator. May be repeated.")
+    ] = None,
+    flagged_weight: Annotated[
+        float, typer.Option(metavar="W", help="What a flagged annotator counts; 0 drops them.")
+    ] = 0.0,
+    scale: shared.ScaleOption = None,
+    item_column: shared.ItemColumn = None,
+    annotator_column: shared.AnnotatorColumn = None,
+    label_column: shared.LabelColumn = None,
+    annotator_columns: shared.WideOption = None,
+    encoding: EncodingOption = None,
+    sheet: SheetOption = None,
+    form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
+    output: OutputOption = None,
+) -> None:
+    """Join the annotators' labels into one an item.
+
+    Example: evenhand consensus ratings.csv --method mean --audit audit.json --format csv
+    """
+    from evenhand.formats.judgements import read_flagged
+    from evenhand.labels import consensus as library
+    from evenhand.render.consensus import consensus_csv, consensus_text
+
+    flagged = [*(flag or ()), *(read_flagged(audit) if audit else ())]
+    if audit and not flagged:
+        tell(f"note: {audit} calls nobody biased, so everybody counts in full.")
+    table, columns, wide = shared.read(
+        file,
+        wide=annotator_columns,
+        encoding=encoding,
+        sheet=sheet,
+        item=item_column,
+        annotator=annotator_column,
+        label=label_column,
+    )
+    result = library.consensus(
+        table,
+        method=method,
+        scale=scale,
+        flagged=flagged,
+        flagged_weight=flagged_weight,
+        columns=columns,
+        annotator_columns=wide,
+    )
+    pieces: Iterable[str]
+    match form:
+        case Format.TEXT:
+            pieces = consensus_text(result)
+        case Format.JSON:
+            pieces = shared.as_json(result)
+        case Format.JSONL:
+            pieces = (piece for item in result.items for piece in shared.as_json(item))
+        case Format.CSV:
+            pieces = consensus_csv(result)
+    notes = () if form is Format.TEXT else result.notes
+    shared.finish(pieces, output, notes=notes, rejected=result.rejected)

@@ -1,0 +1,1 @@
+"""Plain statistics on a table of judgements: agreement, consensus and the audit."""

@@ -1,0 +1,203 @@
+"""A long table checked row by row, and held as arrays of codes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from evenhand.labels.arrays import Codes, Floats, Mask, encode
+from evenhand.labels.records import Label
+from evenhand.labels.scale import PLACEHOLDERS, Scale, infer_scale, parse_label, stray_numbers
+from evenhand.labels.table import Remarks, Table, counted, some, text_of
+
+
+@dataclass(frozen=True)
+class Judgements:
+    """Each array has one entry a judgement. `item`, `annotator` and `label` index the names."""
+
+    table: Table
+    index: Codes
+    item: Codes
+    annotator: Codes
+    label: Codes
+    items: list[str]
+    annotators: list[str]
+    # From lowest to highest where the labels have an order, and as the table first spells them.
+    labels: list[Label]
+    # None for words with no known order.
+    scale: Scale | None
+    # Where each of `labels` lies on the scale.
+    positions: Floats
+
+    @property
+    def values(self) -> Floats:
+        return self.positions[self.label]
+
+    def cells(self, part: str) -> list[str]:
+        """A column's text for each judgement. Blank if the table lacks the column."""
+        column = self.table.columns.get(part)
+        return [text_of(column[i]) for i in self.index] if column else [""] * len(self.index)
+
+    def row(self, judgement: int) -> int:
+        return self.table.numbers[self.index[judgement]]
+
+    def require_order(self, purpose: str, remarks: Remarks) -> Scale:
+        if self.scale is None:
+            raise remarks.error(
+                f"{purpose} needs labels in order, and {some(self.labels)} are words. List them "
+                "from lowest to highest as the scale, such as --scale low,mid,high."
+            )
+        return self.scale
+
+
+def check_judgements(
+    table: Table,
+    remarks: Remarks,
+    *,
+    scale: Scale | None,
+    for_audit: bool = False,
+    keep_strays: bool = False,
+) -> Judgements:
+    """Rejects each row that cannot be used.
+
+    An audit lets twins share one item id, and rejects a stray number where others only note it.
+    A model's scores have no typing errors, so for them there is `keep_strays`.
+    """
+    spelling, spellings = encode(map(_label_text, table.columns["label"]))
+    parsed = [parse_label(text) for text in spellings]
+    kept = _has_label(table, spelling, parsed, scale, remarks) & has_ids(table, remarks)
+
+    uses = Counter[Label]()
+    for label, count in zip(
+        parsed, np.bincount(spelling[kept], minlength=len(parsed)), strict=True
+    ):
+        uses[label] += int(count)
+    problems = _label_problems(+uses, scale, reject_strays=for_audit and not keep_strays)
+    for index in np.flatnonzero(kept & np.array([p in problems for p in parsed], bool)[spelling]):
+        code = spelling[index]
+        remarks.reject(table.numbers[index], f"'{spellings[code][:40]}' {problems[parsed[code]]}")
+        kept[index] = False
+    if not kept.any():
+        raise remarks.nothing_left()
+    if scale is None and not keep_strays:
+        _note_strays(table, spelling, parsed, uses, kept, remarks)
+
+    index = _without_repeats(table, np.flatnonzero(kept), remarks, by_group=for_audit)
+    item, items = _encode_column(table.columns["item"], index)
+    annotator, annotators = _encode_column(table.columns["annotator"], index)
+    shown: dict[Label, Label] = {}
+    for code in np.unique(spelling[index]):
+        label = parsed[code]
+        shown.setdefault(label, spellings[code] if isinstance(label, str) else label)
+    scale = scale or infer_scale(list(shown))
+    order = sorted(shown, key=scale.position if scale else str)
+    codes = {label: code for code, label in enumerate(order)}
+    return Judgements(
+        table=table,
+        index=index,
+        item=item,
+        annotator=annotator,
+        label=np.array([codes.get(label, -1) for label in parsed], np.intp)[spelling[index]],
+        items=items,
+        annotators=annotators,
+        labels=[shown[label] for label in order],
+        scale=scale,
+        positions=np.array([scale.position(x) if scale else codes[x] for x in order], float),
+    )
+
+
+def has_ids(table: Table, remarks: Remarks) -> Mask:
+    kept = np.ones(len(table.numbers), bool)
+    for part in ("item", "annotator"):
+        code, names = encode(map(text_of, table.columns[part]))
+        blank = np.array([not name for name in names], bool)[code]
+        for index in np.flatnonzero(blank & kept):
+            remarks.reject(table.numbers[index], f"the {part} is blank. Fill it in.")
+        kept &= ~blank
+        forms = Counter(name.casefold() for name in names)
+        if part == "annotator" and (alike := [n for n in names if forms[n.casefold()] > 1]):
+            remarks.notes.append(
+                f"{some(alike)} differ only in case, and count as different people."
+            )
+    return kept
+
+
+def _label_text(cell: Any) -> str:
+    return text_of(cell[0] if isinstance(cell, list) and len(cell) == 1 else cell)
+
+
+def _has_label(
+    table: Table, spelling: Codes, parsed: list[Label], scale: Scale | None, remarks: Remarks
+) -> Mask:
+    missing = [x == "" or (x in PLACEHOLDERS and not (scale and x in scale)) for x in parsed]
+    kept: Mask = ~np.array(missing, bool)[spelling]
+    if rows := [table.numbers[index] for index in np.flatnonzero(~kept)]:
+        remarks.notes.append(
+            f"{counted(len(rows), 'label')} blank or marked as missing, and not counted: "
+            f"row {some(dict.fromkeys(rows))}."
+        )
+    for index, cell in enumerate(table.columns["label"]):
+        if isinstance(cell, dict) or (isinstance(cell, list) and len(cell) != 1):
+            remarks.reject(table.numbers[index], f"{str(cell)[:40]} is not one label. Give one.")
+            kept[index] = False
+    return kept
+
+
+def _label_problems(
+    uses: Counter[Label], scale: Scale | None, *, reject_strays: bool
+) -> dict[Label, str]:
+    if scale:
+        problem = f"is off the scale ({scale}). Correct it, or widen the scale."
+        return {label: problem for label in uses if label not in scale}
+    words = {label for label in uses if isinstance(label, str)}
+    advice = "Correct it, or list every label with --scale."
+    if 2 * sum(uses[word] for word in words) > uses.total():
+        return dict.fromkeys(uses.keys() - words, f"is a number among words. {advice}")
+    problems: dict[Label, str] = dict.fromkeys(words, f"is a word among numbers. {advice}")
+    # A rare number from 0 to 10 may well be meant, so it only earns a note.
+    for label in stray_numbers(uses) if reject_strays else ():
+        if not 0 <= float(label) <= 10:
+            problems[label] = "is off the scale of the other labels. Correct it, or give --scale."
+    return problems
+
+
+def _note_strays(
+    table: Table,
+    spelling: Codes,
+    parsed: list[Label],
+    uses: Counter[Label],
+    kept: Mask,
+    remarks: Remarks,
+) -> None:
+    strays = stray_numbers(uses)
+    found = np.flatnonzero(kept & np.array([label in strays for label in parsed])[spelling])
+    if found.size:
+        remarks.notes.append(
+            f"Counted, but perhaps off the scale: {some({parsed[c] for c in spelling[found]})} "
+            f"in row {some(table.numbers[index] for index in found)}. Give --scale to reject them."
+        )
+
+
+def _without_repeats(table: Table, index: Codes, remarks: Remarks, *, by_group: bool) -> Codes:
+    item, items = _encode_column(table.columns["item"], index)
+    annotator, annotators = _encode_column(table.columns["annotator"], index)
+    key = item * len(annotators) + annotator
+    if by_group:
+        group, groups = encode(text_of(table.columns["group"][i]).casefold() for i in index)
+        key = key * len(groups) + group
+    _, firsts, inverse = np.unique(key, return_index=True, return_inverse=True)
+    first = firsts[inverse]
+    for repeat in np.flatnonzero(first != np.arange(len(index))):
+        remarks.reject(
+            table.numbers[index[repeat]],
+            f"a duplicate: '{annotators[annotator[repeat]]}' already rated item "
+            f"'{items[item[repeat]]}' in row {table.numbers[index[first[repeat]]]}, which is kept. "
+            "Remove one of them.",
+        )
+    return index[np.sort(firsts)]
+
+
+def _encode_column(column: Sequence[Any], index: Codes) -> tuple[Codes, list[str]]:
+    return encode(text_of(column[i]) for i in index.tolist())
