@@ -8,8 +8,8 @@ import numpy as np
 from evenhand.errors import SettingsError
 from evenhand.labels import coefficients
 from evenhand.labels.agreement_records import Agreement, DisputedItem
-from evenhand.labels.annotator_pairs import compare_pairs, only_pair_kappa, side_by_side
-from evenhand.labels.arrays import Codes, Floats, divide, rows_by_code
+from evenhand.labels.annotator_pairs import compare_pairs, only_pair_kappa
+from evenhand.labels.arrays import Codes, Floats, divide
 from evenhand.labels.bootstrap import estimate
 from evenhand.labels.columns import long_table
 from evenhand.labels.judgements import Judgements, check_judgements
@@ -64,20 +64,18 @@ def _agree(judgements: Judgements, remarks: Remarks, level: Level, disputed: int
     counts, size = counts[shared], len(shared)
     _note_on_labels(judgements, counts, level, remarks)
 
-    def compare(first: Codes, second: Codes) -> tuple[Estimate, Estimate]:
+    def compare(first: Codes, second: Codes) -> tuple[Estimate, Estimate, Estimate | None]:
         one, other, weights = _merged(label[first], label[second])
         same = (one == other) * 1.0
         return (
             estimate(lambda drawn: divide(same @ drawn, drawn.sum(axis=0)), weights),
             estimate(coefficients.cohen_kappa(one, other), weights),
+            None
+            if level is Level.NOMINAL
+            else estimate(coefficients.cohen_kappa(one, other, positions), weights),
         )
 
     pairs = compare_pairs(item, judgements.annotator, judgements.annotators, compare, remarks)
-    weighted = None
-    if len(pairs) == 1 and level is not Level.NOMINAL:
-        first, second = side_by_side(item, *rows_by_code(judgements.annotator, 2))
-        one, other, weights = _merged(label[first], label[second])
-        weighted = estimate(coefficients.cohen_kappa(one, other, positions), weights)
     return Agreement(
         items=len(judgements.items),
         annotators=len(judgements.annotators),
@@ -88,7 +86,7 @@ def _agree(judgements: Judgements, remarks: Remarks, level: Level, disputed: int
         alpha=estimate(coefficients.krippendorff_alpha(counts, level, positions), size),
         fleiss_kappa=estimate(coefficients.fleiss_kappa(counts), size),
         cohen_kappa=only_pair_kappa(pairs),
-        weighted_kappa=weighted,
+        weighted_kappa=pairs[0].weighted_kappa if len(pairs) == 1 else None,
         raw_agreement=estimate(coefficients.raw_agreement(counts), size),
         annotator_pairs=pairs,
         disputed=_most_disputed(judgements, counts, shared, level, disputed),

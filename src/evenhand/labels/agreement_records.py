@@ -11,6 +11,8 @@ class AnnotatorPair(Record):
     shared_items: int
     raw_agreement: Estimate
     cohen_kappa: Estimate
+    # With linear weights. None at the nominal level.
+    weighted_kappa: Estimate | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,8 +14,8 @@ from evenhand.labels.table import Remarks
 MOST_COMPARED = 50
 _NO_SHARED_ITEMS = undefined("No shared items.")
 
-# Takes the two people's judgements, item by item. Gives raw agreement and Cohen's kappa.
-Compare = Callable[[Codes, Codes], tuple[Estimate, Estimate]]
+# Takes the two people's judgements, item by item. Gives the figures of an `AnnotatorPair`.
+Compare = Callable[[Codes, Codes], tuple[Estimate, Estimate, Estimate | None]]
 
 
 def compare_pairs(
@@ -30,13 +30,15 @@ def compare_pairs(
         )
     pairs = []
     for one, other in combinations(busiest, 2):
-        first, second = side_by_side(item, rows[one], rows[other])
-        figures = compare(first, second) if len(first) else (_NO_SHARED_ITEMS, _NO_SHARED_ITEMS)
+        first, second = _side_by_side(item, rows[one], rows[other])
+        figures = (
+            compare(first, second) if len(first) else (_NO_SHARED_ITEMS, _NO_SHARED_ITEMS, None)
+        )
         pairs.append(AnnotatorPair((names[one], names[other]), len(first), *figures))
     return tuple(sorted(pairs, key=_surely_lowest))
 
 
-def side_by_side(item: Codes, one: Codes, other: Codes) -> tuple[Codes, Codes]:
+def _side_by_side(item: Codes, one: Codes, other: Codes) -> tuple[Codes, Codes]:
     _, left, right = np.intersect1d(item[one], item[other], assume_unique=True, return_indices=True)
     return one[left], other[right]
 
@@ -51,5 +53,5 @@ def only_pair_kappa(pairs: Sequence[AnnotatorPair]) -> Estimate:
 
 def _surely_lowest(pair: AnnotatorPair) -> tuple[bool, bool, float]:
     """Pairs with a handful of shared items come last, since their kappa is mostly luck."""
-    kappa = pair.cohen_kappa.value
+    kappa = (pair.weighted_kappa or pair.cohen_kappa).value
     return not pair.shared_items, pair.shared_items < 10, 1.0 if kappa is None else kappa

@@ -86,7 +86,8 @@ class PanelShift(Record):
     groups: tuple[str, str]
     pairs: int
     size: Estimate
-    without_biased: float | None
+    # None if nobody is called biased.
+    without_biased: Estimate | None
     summary: str
 
 

@@ -47,4 +47,8 @@ def _draws(weights: Floats) -> Iterator[Floats]:
             yield random.multinomial(total, weights / total, count).T.astype(float)
         else:
             drawn = random.integers(size, size=(count, size)) * count + np.arange(count)[:, None]
-            yield np.bincount(drawn.ravel(), minlength=size * count).reshape(size, count) * 1.0
+            yield (
+                np.bincount(drawn.ravel(), minlength=size * count)
+                .reshape(size, count)
+                .astype(float)
+            )

@@ -41,7 +41,7 @@ class Judgements:
         return [text_of(column[i]) for i in self.index] if column else [""] * len(self.index)
 
     def row(self, judgement: int) -> int:
-        return self.table.numbers[self.index[judgement]]
+        return self.table.numbers[int(self.index[judgement])]
 
     def require_order(self, purpose: str, remarks: Remarks) -> Scale:
         if self.scale is None:
@@ -75,10 +75,10 @@ def check_judgements(
     ):
         uses[label] += int(count)
     problems = _label_problems(+uses, scale, reject_strays=for_audit and not keep_strays)
-    for index in np.flatnonzero(kept & np.array([p in problems for p in parsed], bool)[spelling]):
-        code = spelling[index]
-        remarks.reject(table.numbers[index], f"'{spellings[code][:40]}' {problems[parsed[code]]}")
-        kept[index] = False
+    is_bad = kept & np.array([label in problems for label in parsed], bool)[spelling]
+    for row, code in zip(table.rows(is_bad), spelling[is_bad].tolist(), strict=True):
+        remarks.reject(row, f"'{spellings[code][:40]}' {problems[parsed[code]]}")
+    kept &= ~is_bad
     if not kept.any():
         raise remarks.nothing_left()
     if scale is None and not keep_strays:
@@ -113,8 +113,8 @@ def has_ids(table: Table, remarks: Remarks) -> Mask:
     for part in ("item", "annotator"):
         code, names = encode(map(text_of, table.columns[part]))
         blank = np.array([not name for name in names], bool)[code]
-        for index in np.flatnonzero(blank & kept):
-            remarks.reject(table.numbers[index], f"the {part} is blank. Fill it in.")
+        for row in table.rows(blank & kept):
+            remarks.reject(row, f"the {part} is blank. Fill it in.")
         kept &= ~blank
         forms = Counter(name.casefold() for name in names)
         if part == "annotator" and (alike := [n for n in names if forms[n.casefold()] > 1]):
@@ -133,7 +133,7 @@ def _has_label(
 ) -> Mask:
     missing = [x == "" or (x in PLACEHOLDERS and not (scale and x in scale)) for x in parsed]
     kept: Mask = ~np.array(missing, bool)[spelling]
-    if rows := [table.numbers[index] for index in np.flatnonzero(~kept)]:
+    if rows := table.rows(~kept):
         remarks.notes.append(
             f"{counted(len(rows), 'label')} blank or marked as missing, and not counted: "
             f"row {some(dict.fromkeys(rows))}."
@@ -172,11 +172,11 @@ def _note_strays(
     remarks: Remarks,
 ) -> None:
     strays = stray_numbers(uses)
-    found = np.flatnonzero(kept & np.array([label in strays for label in parsed])[spelling])
-    if found.size:
+    found = kept & np.array([label in strays for label in parsed])[spelling]
+    if found.any():
         remarks.notes.append(
             f"Counted, but perhaps off the scale: {some({parsed[c] for c in spelling[found]})} "
-            f"in row {some(table.numbers[index] for index in found)}. Give --scale to reject them."
+            f"in row {some(table.rows(found))}. Give --scale to reject them."
         )
 
 

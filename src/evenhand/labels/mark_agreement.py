@@ -90,12 +90,12 @@ def agree_on_marks(marks: Marks, remarks: Remarks, disputed: int) -> Agreement:
         reason = reason or "No label is given on some shared units and withheld on others."
         return estimate(statistic, size, if_undefined=reason) if can_count else _NO_TEXT
 
-    def compare(first: Codes, second: Codes) -> tuple[Estimate, Estimate]:
+    def compare(first: Codes, second: Codes) -> tuple[Estimate, Estimate, None]:
         both = _tally(np.stack([first, second], axis=1), ticks, units, len(labels))
         sides = (
             _tally(rows[:, None], ticks, units, len(labels)).ticks.T for rows in (first, second)
         )
-        return figure(both.raw, len(first)), figure(_cohen(both, *sides), len(first))
+        return figure(both.raw, len(first)), figure(_cohen(both, *sides), len(first)), None
 
     pairs = compare_pairs(item, annotator, annotators, compare, remarks)
     uses = Counter(mark.label for sheet in sheets for mark in sheet)

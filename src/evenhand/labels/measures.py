@@ -22,7 +22,9 @@ from evenhand.labels.shifts import peer_weights
 from evenhand.labels.table import Remarks, some
 
 _FEWEST_ITEMS = 20
-_EXPERT, _SPAMMER, _USABLE_PANEL = 0.75, 0.25, 0.4
+# Correlations with the reference.
+_EXPERT, _NAIVE, _SPAMMER, _USABLE_PANEL = 0.7, 0.6, 0.25, 0.4
+# Standard errors that a harsh word needs.
 _SURE = 2.5
 
 
@@ -85,7 +87,7 @@ def _types(correlation: Floats, count: Floats) -> list[str | None]:
         "adversarial": at_most < -_SPAMMER / 2,
         "spammer": (correlation < _SPAMMER) & (at_most < usual),
         "expert": correlation >= _EXPERT,
-        "naive": correlation >= _SPAMMER,
+        "naive": (correlation >= _SPAMMER) & (correlation < _NAIVE),
     }
     return [
         next((name for name, fit in fits.items() if fit[code] and known[code]), None)

@@ -41,15 +41,14 @@ class Prose:
             return f"{found} With these pairs even a very large one could have been missed."
         return f"{found} A shift below {self._amount(detectable)} could have been missed."
 
-    def panel(self, groups: tuple[str, str], size: Estimate) -> str:
-        if size.value is None or size.low is None or size.high is None:
-            return f"Too few pairs to compare {groups[0]} with {groups[1]}."
-        if size.low <= 0 <= size.high:
+    def panel(self, groups: tuple[str, str], size: Estimate, without: Estimate | None) -> str:
+        if not size.excludes_zero:
             return f"The panel shows no clear difference between {groups[0]} and {groups[1]}."
-        return (
-            f"The panel as a whole {self._direction(groups, size.value)}, by {self._sized(size)}. "
-            "The twins may truly differ, or the panel may share a bias."
-        )
+        direction = self._direction(groups, size.value or 0)
+        found = f"The panel as a whole {direction}, by {self._sized(size)}."
+        if without and not without.excludes_zero:
+            return f"{found} Without those called biased, there is no clear difference."
+        return f"{found} The twins may truly differ, or the panel may share a bias."
 
     def _biased(self, shift: Shift) -> str:
         direction = self._direction(shift.groups, shift.raw)

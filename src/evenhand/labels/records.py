@@ -27,6 +27,10 @@ class Estimate(Record):
     high: float | None = None
     reason: str | None = None
 
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low is not None and self.high is not None and self.low * self.high > 0
+
 
 @dataclass(frozen=True, slots=True)
 class RejectedRow(Record):

@@ -75,7 +75,7 @@ def peer_weights(judgements: Judgements) -> Floats:
     usual = np.nanmedian(error) if shared.any() else 0.0
     if usual <= 0:
         return np.ones(size)
-    return 1 / np.maximum(np.nan_to_num(error / usual, nan=1.0), 1.0) ** 2
+    return np.asarray(np.fmax(error / usual, 1.0) ** -2)
 
 
 def _test_all(contrasts: Sequence[Contrast], weights: Floats, *, pool: bool) -> Outcome:

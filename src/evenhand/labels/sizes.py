@@ -46,20 +46,16 @@ def describe_shift(outcome: Outcome, annotator: int, contrast: int, rate: float)
 
 
 def describe_panel(contrast: Contrast, biased: Mask, prose: Prose, *, tests: int) -> PanelShift:
-    difference = contrast.difference
-    by_pair = means(contrast.pair, difference)
-    by_pair = by_pair[~np.isnan(by_pair)]
+    def by_pair(rows: Mask) -> Floats:
+        found = means(contrast.pair[rows], contrast.difference[rows])
+        return found[~np.isnan(found)]
+
     rest = ~biased[contrast.annotator]
-    size = _mean(by_pair, tests)
-    return PanelShift(
-        groups=contrast.groups,
-        pairs=len(by_pair),
-        size=size,
-        without_biased=(
-            float(np.nanmean(means(contrast.pair[rest], difference[rest]))) if rest.any() else None
-        ),
-        summary=prose.panel(contrast.groups, size),
-    )
+    everybody = by_pair(np.ones_like(rest))
+    size = _mean(everybody, tests)
+    without = _mean(by_pair(rest), tests) if rest.any() and not rest.all() else None
+    summary = prose.panel(contrast.groups, size, without)
+    return PanelShift(contrast.groups, len(everybody), size, without, summary)
 
 
 def find_reach(outcome: Outcome, *, rate: float, step: float, width: float, shift: float) -> Reach:

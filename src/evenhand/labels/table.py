@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.errors import InputError
+from evenhand.labels.arrays import Mask
 from evenhand.labels.records import RejectedRow
 
 MOST_COLUMNS = 2_000
@@ -21,6 +22,9 @@ class Table:
     # The file's name. None for rows given in Python.
     source: str | None = None
     unread: Sequence[RejectedRow] = ()
+
+    def rows(self, chosen: Mask) -> list[int]:
+        return [self.numbers[index] for index in chosen.nonzero()[0].tolist()]
 
 
 # Mappings, or a pandas table, which is known by its methods so that pandas is not needed.

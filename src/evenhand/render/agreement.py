@@ -36,8 +36,10 @@ def agreement_text(result: Agreement, *, pairs: int) -> Iterator[str]:
         yield from aligned([("Label", "Uses", "Alpha"), *labels])
     if result.annotators > 2 and pairs:
         listed = result.annotator_pairs[:pairs]
-        yield f"\nPairs of annotators, lowest first ({len(listed)} of {len(result.annotator_pairs):,})\n"
-        header = ("Annotators", "Shared", "Raw agreement", "Cohen's kappa")
+        count = f"{len(listed)} of {len(result.annotator_pairs):,}"
+        yield f"\nPairs of annotators, lowest first ({count})\n"
+        weights = "" if result.level == "nominal" else ", linear weights"
+        header = ("Annotators", "Shared", "Raw agreement", f"Cohen's kappa{weights}")
         yield from aligned([header, *map(_pair_row, listed)])
     if result.disputed:
         yield "\nMost disputed items\n"
@@ -51,7 +53,12 @@ def agreement_text(result: Agreement, *, pairs: int) -> Iterator[str]:
 
 def _pair_row(pair: AnnotatorPair) -> tuple[object, ...]:
     raw = figure(pair.raw_agreement.value, ".3f")
-    return ", ".join(pair.annotators), pair.shared_items, raw, _explained(pair.cohen_kappa)
+    return (
+        ", ".join(pair.annotators),
+        pair.shared_items,
+        raw,
+        _explained(pair.weighted_kappa or pair.cohen_kappa),
+    )
 
 
 def _explained(estimate: Estimate) -> str:

@@ -47,6 +47,13 @@ def versus(shift: Shift) -> str:
     return " − ".join(shift.groups)
 
 
+def tally(shift: Shift) -> str:
+    sides = sorted(zip((shift.higher, shift.lower), shift.groups, strict=True), reverse=True)
+    (most, one), (fewest, other) = sides
+    equal = shift.pairs - most - fewest
+    return f"Higher for {one} on {counted(most, 'pair')}, for {other} on {fewest}, equal on {equal}"
+
+
 def decimals(result: Audit) -> str:
     """Shares and probabilities need a place more than points on a scale."""
     return ".3f" if result.shift_of_interest < 0.5 else ".2f"
@@ -125,8 +132,7 @@ def _flagged_text(people: list[AnnotatorAudit]) -> Iterator[str]:
 
 def _evidence_text(one: AnnotatorAudit) -> Iterator[str]:
     shift = one.shifts[0]
-    counts = f"higher on {shift.higher}, lower on {shift.lower}"
-    yield paragraph(f"{shift.groups[0]} {counts}. The widest pairs:", first="  ", rest="  ")
+    yield paragraph(f"{tally(shift)}. The widest gaps:", first="  ", rest="  ")
     for pair in one.evidence[:_PAIRS_SHOWN]:
         halves = ", ".join(
             f"{group} {rating:.4g}" if isinstance(rating, float) else f"{group} {rating}"
@@ -174,7 +180,7 @@ def panel_sentences(result: Audit) -> list[str]:
     """Among many groups, only the clear differences are spelled out."""
     if len(result.panel) <= 3:
         return [one.summary for one in result.panel]
-    clear = [one.summary for one in result.panel if (one.size.low or 0) * (one.size.high or 0) > 0]
+    clear = [one.summary for one in result.panel if one.size.excludes_zero]
     rest = counted(len(result.panel) - len(clear), "comparison")
     return [*clear, f"The panel as a whole shows no clear difference in {rest} of two groups."]
 

@@ -23,8 +23,8 @@ def consensus_text(result: Consensus) -> Iterator[str]:
     yield from aligned(
         [("Item", "Label", "Spread" if is_average else "Confidence", "Judgements"), *rows]
     )
-    ties = sum(bool(one.tied) for one in result.items)
-    yield f"\n{counted(len(result.items), 'item')} by {result.method}, with {counted(ties, 'tie')}.\n"
+    ties = counted(sum(bool(one.tied) for one in result.items), "tie")
+    yield f"\n{counted(len(result.items), 'item')} by {result.method}, with {ties}.\n"
     if result.changes is not None:
         how = f"at weight {result.flagged_weight:g}" if result.flagged_weight else "dropped"
         yield "\n"
