@@ -61,3 +61,20 @@ MINILM = Backbone(
         ),
     ),
 )
+
+FLAN_T5 = Backbone(
+    "google/flan-t5-small",
+    "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
+    (
+        PinnedFile(
+            WEIGHTS_FILE,
+            307_867_048,
+            "495fa51e204676f1a857a9fc13c4c89f3f5ba9f480b898cebca02add25e6d749",
+        ),
+        PinnedFile(
+            TOKENIZER_FILE,
+            2_424_064,
+            "fe2ebbbbde2985be723e0ce18217853e4020c5e9d35bd07be2c27ab9d3ead57a",
+        ),
+    ),
+)

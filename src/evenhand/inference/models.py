@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evenhand.inference.backbones import MINILM, ROBERTA, WEIGHTS_FILE, Backbone
+from evenhand.inference.backbones import FLAN_T5, MINILM, ROBERTA, WEIGHTS_FILE, Backbone
 from evenhand.inference.runtime import Floats, open_graph
 
 if TYPE_CHECKING:
@@ -45,6 +45,22 @@ def _write_encoder(
     return mean_cosine(states, adapter["probe.states"]) >= LEAST_AGREEMENT
 
 
+def _write_generator(
+    folder: Path, backbone: Path, adapter: Mapping[str, Floats], precision: "Precision"
+) -> bool:
+    from evenhand.inference.generator_graph import write_generator_graphs
+    from evenhand.inference.generator_network import GeneratorNetwork
+
+    write_generator_graphs(folder, backbone, adapter, precision)
+    network = GeneratorNetwork(folder)
+    ids, pieces = (adapter[f"probe.{name}"].astype(np.int64).tolist() for name in ("ids", "pieces"))
+    chances = np.exp(network.follow(network.encode(ids), pieces))
+    return mean_cosine(chances, adapter["probe.chances"]) >= LEAST_AGREEMENT
+
+
 ENCODER = Model("encoder", "reads every sentence", ROBERTA, _write_encoder)
 EMBEDDER = Model("embedder", "matches words and sentences by meaning", MINILM, _write_encoder)
+GENERATOR = Model(
+    "generator", "words the stereotype in a sentence", FLAN_T5, _write_generator, by_default=False
+)
 MODELS = {model.name: model for model in (ENCODER, EMBEDDER)}
