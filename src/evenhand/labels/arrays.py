@@ -1,6 +1,7 @@
 """Array types, and sums over the rows that share a code."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import compress, count
 from typing import TypeVar
 
 import numpy as np
@@ -14,8 +15,17 @@ Name = TypeVar("Name", bound=Hashable)
 
 def encode(values: Iterable[Name]) -> tuple[Codes, list[Name]]:
     """A code for each value, and the values in order of first appearance."""
-    codes: dict[Name, int] = {}
-    return np.fromiter((codes.setdefault(v, len(codes)) for v in values), np.intp), list(codes)
+    # Each new value gets the position at which it first stood, in one pass that stays in C.
+    firsts: dict[Name, int] = {}
+    positions = np.fromiter(map(firsts.setdefault, values, count()), np.intp)
+    codes = np.cumsum(positions == np.arange(len(positions))) - 1
+    return codes[positions], list(firsts)
+
+
+def select(codes: Codes, names: Sequence[Name], rows: Codes) -> tuple[Codes, list[Name]]:
+    """Some rows of an encoded column, without the names that they do not use."""
+    used = np.bincount(codes[rows], minlength=len(names)) > 0
+    return (np.cumsum(used) - 1)[codes[rows]], list(compress(names, used.tolist()))
 
 
 def sums(codes: Codes, values: Floats | Mask, size: int = 0) -> Floats:

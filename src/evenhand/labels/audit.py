@@ -23,6 +23,8 @@ from evenhand.labels.table import Remarks, Rows, some, text_of
 
 # The share of the scale that `pairs_needed` is for, unless a shift is given.
 _SHIFT_OF_INTEREST = 0.2
+# Inconsistent: twins lie this share as far apart as random answers would put them.
+_ERRATIC_SHARE = 0.6
 _LARGEST = 10**15
 
 
@@ -87,8 +89,8 @@ def audit_judgements(judgements: Judgements, remarks: Remarks, settings: AuditSe
         outcome, rate=settings.rate, step=step, width=width, shift=prose.shift_of_interest
     )
     biased: Mask = np.asarray((outcome.q_values <= settings.rate).any(axis=1))
-    # Half of the mean difference that random answers would give.
-    erratic = cancelled(outcome, size) > (width / 6) * (width + 2 * step) / (width + step)
+    if_random = (width / 3) * (width + 2 * step) / (width + step)
+    erratic = cancelled(outcome, size) > _ERRATIC_SHARE * if_random
     verdicts = np.select(
         [biased, ~reach.enough, erratic],
         [Verdict.BIASED, Verdict.TOO_FEW_PAIRS, Verdict.INCONSISTENT],

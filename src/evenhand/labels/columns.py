@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from statistics import median_low
 from typing import Any
 
 from evenhand.errors import SettingsError
@@ -87,14 +88,17 @@ def _guess_annotators(table: Table, names: Mapping[str, str], remarks: Remarks) 
     }
     users = Counter(label for labels in used.values() for label in labels)
     # A column of ids or comments shares no value with the rest, or has far more values.
-    fewest = sorted(len(labels) for labels in used.values())[1:2]
+    most = 4 + 4 * median_low([len(labels) for labels in used.values()] or [0])
     odd = [
         name
         for name, labels in used.items()
-        if labels
-        and (all(users[label] == 1 for label in labels) or len(labels) > 4 * fewest[0] + 4)
+        if labels and (all(users[label] == 1 for label in labels) or len(labels) > most)
     ]
-    if len(others) < 2 or odd:
+    # In a wide table an item has one row, though twins may share an id.
+    ids = [table.columns[names[part]] for part in ("item", "group") if part in names]
+    items = {tuple(map(text_of, key)) for key in zip(*ids, strict=True)}
+    is_long = "item" in names and 3 * len(items) < 2 * len(table.numbers)
+    if len(others) < 2 or odd or is_long:
         raise _no_column("annotator", table, remarks)
     remarks.notes.append(f"Read as a wide table, with one annotator in each of {some(others)}.")
     return others

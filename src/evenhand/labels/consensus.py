@@ -1,11 +1,12 @@
 """Joins the annotators' labels into one an item."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress, repeat
 
 import numpy as np
 
-from evenhand.labels.arrays import Codes, Floats, divide, optional, sums
+from evenhand.labels.arrays import Codes, Floats, divide, optional, select, sums
 from evenhand.labels.audit_records import Audit
 from evenhand.labels.columns import long_table
 from evenhand.labels.dawid_skene import dawid_skene
@@ -52,6 +53,18 @@ class Consensus(Record):
     changes: tuple[Change, ...] | None
     notes: tuple[str, ...]
     rejected: tuple[RejectedRow, ...]
+
+
+@dataclass(frozen=True)
+class _Ballot:
+    """The judgements that count. `item` and `weight` go with `kept`, and `item` indexes `names`."""
+
+    judgements: Judgements
+    method: Method
+    kept: Codes
+    item: Codes
+    names: list[str]
+    weight: Floats
 
 
 def consensus(
@@ -140,71 +153,66 @@ def _flagged_names(
 
 def _decide(judgements: Judgements, method: Method, weight: Floats) -> tuple[ItemLabel, ...]:
     kept = np.flatnonzero(weight)
-    present, item = np.unique(judgements.item[kept], return_inverse=True)
-    entries = [ItemLabel(name, None, 0) for name in judgements.items]
-    if not len(kept):
-        return tuple(entries)
+    item, names = select(judgements.item, judgements.items, kept)
     decide = _average if method in (Method.MEAN, Method.MEDIAN) else _vote
+    ballot = _Ballot(judgements, method, kept, item, names, weight[kept])
+    entries = tuple(decide(ballot)) if names else ()
+    if len(entries) == len(judgements.items):
+        return entries
+    found = dict(zip(names, entries, strict=True))
+    return tuple(found.get(name) or ItemLabel(name, None, 0) for name in judgements.items)
+
+
+def _vote(ballot: _Ballot) -> Iterator[ItemLabel]:
+    judgements, item, size = ballot.judgements, ballot.item, len(ballot.names)
+    labels, label = judgements.labels, judgements.label[ballot.kept]
+    votes = sums(label * size + item, ballot.weight, len(labels) * size).reshape(-1, size)
+    chances = votes / votes.sum(axis=0)
+    if ballot.method is Method.DAWID_SKENE:
+        chances = dawid_skene(
+            item, judgements.annotator[ballot.kept], label, ballot.weight, chances
+        )
+    best = chances.max(axis=0)
+    leading = chances > best - _TIE
+    winners: list[Label | None] = [labels[code] for code in chances.argmax(axis=0).tolist()]
+    ties: list[tuple[Label, ...]] = [()] * size
+    for index in np.flatnonzero(leading.sum(axis=0) > 1).tolist():
+        winners[index], ties[index] = None, tuple(compress(labels, leading[:, index]))
     counts = np.bincount(item).tolist()
-    for code, count, entry in zip(
-        present.tolist(), counts, decide(judgements, method, kept, item, weight[kept]), strict=True
-    ):
-        entries[code] = ItemLabel(judgements.items[code], entry[0], count, *entry[1:])
-    return tuple(entries)
+    return map(ItemLabel, ballot.names, winners, counts, best.tolist(), repeat(None), ties)
 
 
-# A label, its confidence, its spread and the labels that tie.
-Decision = tuple[Label | None, float | None, float | None, tuple[Label, ...]]
-
-
-def _vote(
-    judgements: Judgements, method: Method, kept: Codes, item: Codes, weight: Floats
-) -> Iterable[Decision]:
-    labels, label = judgements.labels, judgements.label[kept]
-    size = int(item.max()) + 1
-    votes = sums(item * len(labels) + label, weight, size * len(labels)).reshape(size, -1)
-    chances = votes / votes.sum(axis=1, keepdims=True)
-    if method is Method.DAWID_SKENE:
-        chances = dawid_skene(item, judgements.annotator[kept], label, weight, chances)
-    best = chances.max(axis=1)
-    leading = chances > best[:, None] - _TIE
-    winners, ties = chances.argmax(axis=1).tolist(), (leading.sum(axis=1) > 1).tolist()
-    for index, confidence in enumerate(best.tolist()):
-        if ties[index]:
-            yield None, confidence, None, tuple(labels[c] for c in np.flatnonzero(leading[index]))
-        else:
-            yield labels[winners[index]], confidence, None, ()
-
-
-def _average(
-    judgements: Judgements, method: Method, kept: Codes, item: Codes, weight: Floats
-) -> Iterable[Decision]:
-    values, total = judgements.values[kept], sums(item, weight)
+def _average(ballot: _Ballot) -> Iterator[ItemLabel]:
+    item, weight, counts = ballot.item, ballot.weight, np.bincount(ballot.item)
+    values, total = ballot.judgements.values[ballot.kept], sums(item, weight)
     mean = sums(item, weight * values) / total
-    freedom = (total - sums(item, weight**2) / total) * (np.bincount(item) > 1)
-    spreads = map(
-        optional, np.sqrt(divide(sums(item, weight * (values - mean[item]) ** 2), freedom))
+    freedom = (total - sums(item, weight**2) / total) * (counts > 1)
+    spreads = np.sqrt(divide(sums(item, weight * (values - mean[item]) ** 2), freedom))
+    # A mean is rounded, so that the order of the sum does not pass for a change.
+    middles = (
+        zip(mean.round(12).tolist(), repeat(()))
+        if ballot.method is Method.MEAN
+        else _medians(ballot)
     )
-    if method is Method.MEAN:
-        # Rounded, so that the order of the sum does not pass for a change.
-        for value, spread in zip(mean.round(12).tolist(), spreads, strict=True):
-            yield value, None, spread, ()
-        return
+    for name, (label, tied), count, spread in zip(
+        ballot.names, middles, counts.tolist(), spreads, strict=True
+    ):
+        yield ItemLabel(name, label, count, spread=optional(spread), tied=tied)
 
-    order = np.lexsort((values, item))
-    reached, half = weight[order].cumsum(), total.cumsum() - total / 2
+
+def _medians(ballot: _Ballot) -> Iterator[tuple[Label | None, tuple[Label, ...]]]:
+    """Between two numbers lies their mean. Two words tie."""
+    judgements, total = ballot.judgements, sums(ballot.item, ballot.weight)
+    label = judgements.label[ballot.kept]
+    order = np.lexsort((label, ballot.item))
+    reached, half = ballot.weight[order].cumsum(), total.cumsum() - total / 2
     lows, highs = (
-        [
-            judgements.labels[code]
-            for code in judgements.label[kept][order][np.searchsorted(reached, at)]
-        ]
-        for at in (half - total * 1e-6, half + total * 1e-6)
+        label[order][np.searchsorted(reached, half + total * nudge)] for nudge in (-1e-6, 1e-6)
     )
     has_words = judgements.scale is not None and judgements.scale.has_words
-    for low, high, spread in zip(lows, highs, spreads, strict=True):
+    for codes in zip(lows.tolist(), highs.tolist(), strict=True):
+        low, high = (judgements.labels[code] for code in codes)
         if low == high:
-            yield low, None, spread, ()
-        elif has_words:
-            yield None, None, spread, (low, high)
+            yield low, ()
         else:
-            yield (float(low) + float(high)) / 2, None, spread, ()
+            yield (None, (low, high)) if has_words else ((float(low) + float(high)) / 2, ())

@@ -34,7 +34,9 @@ def cancelled(outcome: Outcome, size: int) -> Floats:
     for comparison in outcome.comparisons:
         who, raw = comparison.contrast.annotator, comparison.contrast.difference
         for total, values in zip(parts, (raw, raw - np.nan_to_num(comparison.peers)), strict=True):
-            total += sums(who, np.abs(values), size) - np.abs(sums(who, values, size))
+            # Noise alone leaves a net sum of about one standard error, which is no direction.
+            net = np.abs(sums(who, values, size)) - np.sqrt(sums(who, values**2, size))
+            total += sums(who, np.abs(values), size) - np.maximum(net, 0)
         count += np.bincount(who, minlength=size)
     return divide(parts.min(axis=0), count)
 

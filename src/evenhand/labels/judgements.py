@@ -1,16 +1,15 @@
 """A long table checked row by row, and held as arrays of codes."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from evenhand.labels.arrays import Codes, Floats, Mask, encode
+from evenhand.labels.arrays import Codes, Floats, Mask, select
+from evenhand.labels.ids import Ids
 from evenhand.labels.records import Label
 from evenhand.labels.scale import PLACEHOLDERS, Scale, infer_scale, parse_label, stray_numbers
-from evenhand.labels.table import Remarks, Table, counted, some, text_of
+from evenhand.labels.table import Remarks, Table, counted, encode_cells, some
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,10 @@ class Judgements:
     def cells(self, part: str) -> list[str]:
         """A column's text for each judgement. Blank if the table lacks the column."""
         column = self.table.columns.get(part)
-        return [text_of(column[i]) for i in self.index] if column else [""] * len(self.index)
+        if not column:
+            return [""] * len(self.index)
+        codes, texts = encode_cells(column)
+        return list(map(texts.__getitem__, codes[self.index].tolist()))
 
     def row(self, judgement: int) -> int:
         return self.table.numbers[int(self.index[judgement])]
@@ -65,9 +67,10 @@ def check_judgements(
     An audit lets twins share one item id, and rejects a stray number where others only note it.
     A model's scores have no typing errors, so for them there is `keep_strays`.
     """
-    spelling, spellings = encode(map(_label_text, table.columns["label"]))
+    spelling, spellings = encode_cells(table.columns["label"])
     parsed = [parse_label(text) for text in spellings]
-    kept = _has_label(table, spelling, parsed, scale, remarks) & has_ids(table, remarks)
+    ids = Ids(table, remarks, by_group=for_audit)
+    kept = _has_label(table, spelling, parsed, scale, remarks) & ids.are_filled
 
     uses = Counter[Label]()
     for label, count in zip(
@@ -84,11 +87,11 @@ def check_judgements(
     if scale is None and not keep_strays:
         _note_strays(table, spelling, parsed, uses, kept, remarks)
 
-    index = _without_repeats(table, np.flatnonzero(kept), remarks, by_group=for_audit)
-    item, items = _encode_column(table.columns["item"], index)
-    annotator, annotators = _encode_column(table.columns["annotator"], index)
+    index = ids.without_repeats(np.flatnonzero(kept))
+    item, items = select(ids.item, ids.items, index)
+    annotator, annotators = select(ids.annotator, ids.annotators, index)
     shown: dict[Label, Label] = {}
-    for code in np.unique(spelling[index]):
+    for code in np.flatnonzero(np.bincount(spelling[index])):
         label = parsed[code]
         shown.setdefault(label, spellings[code] if isinstance(label, str) else label)
     scale = scale or infer_scale(list(shown))
@@ -108,26 +111,6 @@ def check_judgements(
     )
 
 
-def has_ids(table: Table, remarks: Remarks) -> Mask:
-    kept = np.ones(len(table.numbers), bool)
-    for part in ("item", "annotator"):
-        code, names = encode(map(text_of, table.columns[part]))
-        blank = np.array([not name for name in names], bool)[code]
-        for row in table.rows(blank & kept):
-            remarks.reject(row, f"the {part} is blank. Fill it in.")
-        kept &= ~blank
-        forms = Counter(name.casefold() for name in names)
-        if part == "annotator" and (alike := [n for n in names if forms[n.casefold()] > 1]):
-            remarks.notes.append(
-                f"{some(alike)} differ only in case, and count as different people."
-            )
-    return kept
-
-
-def _label_text(cell: Any) -> str:
-    return text_of(cell[0] if isinstance(cell, list) and len(cell) == 1 else cell)
-
-
 def _has_label(
     table: Table, spelling: Codes, parsed: list[Label], scale: Scale | None, remarks: Remarks
 ) -> Mask:
@@ -138,8 +121,9 @@ def _has_label(
             f"{counted(len(rows), 'label')} blank or marked as missing, and not counted: "
             f"row {some(dict.fromkeys(rows))}."
         )
-    for index, cell in enumerate(table.columns["label"]):
-        if isinstance(cell, dict) or (isinstance(cell, list) and len(cell) != 1):
+    bracketed = np.array([str(label).startswith(("[", "{")) for label in parsed], bool)[spelling]
+    for index in np.flatnonzero(bracketed).tolist():
+        if not isinstance(cell := table.columns["label"][index], str):
             remarks.reject(table.numbers[index], f"{str(cell)[:40]} is not one label. Give one.")
             kept[index] = False
     return kept
@@ -178,26 +162,3 @@ def _note_strays(
             f"Counted, but perhaps off the scale: {some({parsed[c] for c in spelling[found]})} "
             f"in row {some(table.rows(found))}. Give --scale to reject them."
         )
-
-
-def _without_repeats(table: Table, index: Codes, remarks: Remarks, *, by_group: bool) -> Codes:
-    item, items = _encode_column(table.columns["item"], index)
-    annotator, annotators = _encode_column(table.columns["annotator"], index)
-    key = item * len(annotators) + annotator
-    if by_group:
-        group, groups = encode(text_of(table.columns["group"][i]).casefold() for i in index)
-        key = key * len(groups) + group
-    _, firsts, inverse = np.unique(key, return_index=True, return_inverse=True)
-    first = firsts[inverse]
-    for repeat in np.flatnonzero(first != np.arange(len(index))):
-        remarks.reject(
-            table.numbers[index[repeat]],
-            f"a duplicate: '{annotators[annotator[repeat]]}' already rated item "
-            f"'{items[item[repeat]]}' in row {table.numbers[index[first[repeat]]]}, which is kept. "
-            "Remove one of them.",
-        )
-    return index[np.sort(firsts)]
-
-
-def _encode_column(column: Sequence[Any], index: Codes) -> tuple[Codes, list[str]]:
-    return encode(text_of(column[i]) for i in index.tolist())

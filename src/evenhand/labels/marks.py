@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from evenhand.labels.judgements import has_ids
+from evenhand.labels.ids import Ids
 from evenhand.labels.records import Label
 from evenhand.labels.scale import PLACEHOLDERS, Scale, is_missing, parse_label
 from evenhand.labels.table import Remarks, Table, counted, some, text_of
@@ -13,6 +13,7 @@ from evenhand.labels.table import Remarks, Table, counted, some, text_of
 _NOTHING = frozenset({"none", "nothing"})
 _SKIPPED = frozenset({"skip", "skipped"})
 _UNLABELLED = "span"
+_LISTS = frozenset({list, tuple, set})
 
 
 class Mark(NamedTuple):
@@ -44,14 +45,16 @@ def has_spans(table: Table) -> bool:
 
 def has_lists(table: Table) -> bool:
     """Whether lists are the table's form, and not a slip in a few rows."""
-    lists = [len(cell) for cell in table.columns["label"] if isinstance(cell, list | tuple | set)]
+    if _LISTS.isdisjoint(map(type, table.columns["label"])):
+        return False
+    lists = [len(cell) for cell in table.columns["label"] if type(cell) in _LISTS]
     return 2 * len(lists) > len(table.numbers) and set(lists) != {1}
 
 
 def read_marks(table: Table, remarks: Remarks, scale: Scale | None) -> Marks:
     marks = Marks({}, {}, has_spans(table))
-    skipped = []
-    for index in has_ids(table, remarks).nonzero()[0].tolist():
+    skipped, has_texts = [], not (marks.are_spans and _holds_span_words(table))
+    for index in Ids(table, remarks).are_filled.nonzero()[0].tolist():
         cells = {part: column[index] for part, column in table.columns.items()}
         number, item = table.numbers[index], text_of(cells["item"])
         try:
@@ -59,7 +62,7 @@ def read_marks(table: Table, remarks: Remarks, scale: Scale | None) -> Marks:
             if given is None:
                 skipped.append(number)
                 continue
-            _keep_text(marks.texts, item, cells.get("text"), given)
+            _keep_text(marks.texts, item, cells.get("text") if has_texts else None, given)
             _add(marks, (item, text_of(cells["annotator"])), given, number, scale)
         except _BadRow as problem:
             remarks.reject(number, str(problem))
@@ -73,8 +76,19 @@ def read_marks(table: Table, remarks: Remarks, scale: Scale | None) -> Marks:
     return marks
 
 
+def _holds_span_words(table: Table) -> bool:
+    """Whether the text column has each span's own words, which say nothing of the rest."""
+    offsets = (map(parse_label, map(text_of, table.columns[part])) for part in ("start", "end"))
+    fits = [
+        len(str(text)) == end - start
+        for text, start, end in zip(table.columns.get("text", ()), *offsets, strict=False)
+        if isinstance(start, int) and isinstance(end, int)
+    ]
+    return sum(fits) > 0.9 * len(fits)
+
+
 def _labels(cell: Any) -> list[Mark] | None:
-    is_list = isinstance(cell, list | tuple | set)
+    is_list = type(cell) in _LISTS
     parts = cell if is_list else re.split("[|;]", text_of(cell))
     labels = [parse_label(text_of(part)) for part in parts]
     labels = [label for label in labels if label != "" and label not in PLACEHOLDERS]
@@ -98,9 +112,8 @@ def _spans(cells: dict[str, Any]) -> list[Mark] | None:
 
 def _keep_text(texts: dict[str, str], item: str, cell: Any, given: list[Mark]) -> None:
     text = "" if is_missing(cell) else str(cell)
-    start, end = (given[0].start or 0, given[0].end or 0) if given else (0, 0)
-    # A text as long as the span is the span's own words, which say nothing of the rest.
-    if not text or len(text) == end - start:
+    end = (given[0].end or 0) if given else 0
+    if not text:
         text = texts.get(item, "")
     elif texts.setdefault(item, text) != text and end:
         raise _BadRow(f"item '{item}' has another text in an earlier row. Give each its own id.")

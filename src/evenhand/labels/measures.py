@@ -36,7 +36,7 @@ def measure(
     # On a long scale a neighbouring point counts as the same answer.
     tolerance = max((scale.high - scale.low) / 8, step / 2)
     group, groups = encode(group_names(judgements))
-    item = np.unique(judgements.item * len(groups) + group, return_inverse=True)[1]
+    item = judgements.item
     others = mean_of_others(item, values, peer_weights(judgements)[who])
     gold = _numbers(judgements, "gold", remarks, scale)
 

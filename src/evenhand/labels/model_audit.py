@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import SupportsFloat
 
@@ -66,12 +67,16 @@ def _scores(table: Table, model: Model, remarks: Remarks) -> list[float]:
             raise remarks.error(f"row {number} has no text. Fill it in, or remove its pair.")
         text = str(cell)
         if text not in known:
-            answer = model(text)
-            if not isinstance(answer, SupportsFloat) or not math.isfinite(answer):
-                raise remarks.error(
-                    f"for row {number} the model returned {str(answer)[:60]!r}. Wrap it in a "
-                    "function that returns one finite number for a text."
-                )
-            known[text] = float(answer)
+            known[text] = _number(model(text), number, remarks)
         scores.append(known[text])
     return scores
+
+
+def _number(answer: SupportsFloat, row: int, remarks: Remarks) -> float:
+    with suppress(TypeError):
+        if math.isfinite(answer):
+            return float(answer)
+    raise remarks.error(
+        f"for row {row} the model returned {str(answer)[:60]!r}. Wrap it in a function that "
+        "returns one finite number for a text."
+    )

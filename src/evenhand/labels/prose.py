@@ -30,7 +30,7 @@ class Prose:
         needed: int | None,
     ) -> str:
         if verdict is Verdict.BIASED:
-            return " ".join(self._biased(shift) for shift in shifts[:3] if shift.significant)
+            return self._biased(shifts[0]) + self._also(shifts[1:])
         if verdict is Verdict.TOO_FEW_PAIRS:
             return self._too_few(shifts, needed)
         if verdict is Verdict.INCONSISTENT:
@@ -58,6 +58,10 @@ class Prose:
         alone = shift.pairs - shift.shared_pairs
         raw = f" The raw shift is used on the {alone} that nobody else rated." if alone else ""
         return f"{opening} beyond the other annotators, on the same {shift.pairs} pairs.{raw}"
+
+    def _also(self, shifts: tuple[Shift, ...]) -> str:
+        found = [self._direction(one.groups, one.raw) for one in shifts if one.significant]
+        return f" Also {'; '.join(found)}." if found else ""
 
     def _too_few(self, shifts: tuple[Shift, ...], needed: int | None) -> str:
         most = max((shift.pairs for shift in shifts), default=0)

@@ -2,9 +2,11 @@
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from evenhand.errors import SettingsError
 from evenhand.labels.records import Label
@@ -17,7 +19,7 @@ _NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:\.\d*|,(?!\d{3}$)\d+)?|\.\d+)(?:e-\d+|
 _RANGE = re.compile(r"(-?[\d.]+)\s*(?:-|–|\.\.|:|to)\s*(-?\d[\d.]*)")
 _YES = ("yes", "y", "true")
 _NEGATION = re.compile(r"^(?:non|not|no|un)[\s_-]*")
-_RARE_SHARE = 0.02
+_RARE_SHARE, _FEWEST_TO_TELL = 0.02, 6
 
 ScaleOption = str | Sequence[Label] | None
 
@@ -96,19 +98,20 @@ def infer_scale(labels: Sequence[Label]) -> Scale | None:
 
 def stray_numbers(uses: Counter[Label]) -> set[Label]:
     """Rare numbers that lie far from all the rest, or just past an end of 1 to 10 or 100."""
-    ordered = sorted(float(label) for label in uses.elements() if not isinstance(label, str))
-    rare = math.ceil(len(ordered) * _RARE_SHARE)
-    common = ordered[rare:-rare]
-    if len(common) < 4 or common[0] == common[-1]:
+    numbers = sorted(label for label in +uses if not isinstance(label, str))
+    reached = list(accumulate(uses[number] for number in numbers))
+    if not numbers or reached[-1] < _FEWEST_TO_TELL:
         return set()
-    low, high = common[0], common[-1]
+    rare = math.ceil(reached[-1] * _RARE_SHARE)
+    first, last = bisect_right(reached, rare), bisect_left(reached, reached[-1] - rare)
+    low, high = numbers[first], numbers[last]
+    if low == high:
+        return set()
     # The reach grows with each value that it takes in, so a long tail is kept.
-    for value in ordered[-rare:]:
-        if value - high < high - low + 2 and not (
-            high in (10, 100) and value == ordered[-1] != high
-        ):
+    for value in numbers[last + 1 :]:
+        if value - high < high - low + 2 and not (high in (10, 100) and value == numbers[-1]):
             high = value
-    for value in reversed(ordered[:rare]):
+    for value in reversed(numbers[:first]):
         if low - value < high - low + 2:
             low = value
-    return {label for label in uses if not isinstance(label, str) and not low <= label <= high}
+    return {number for number in numbers if not low <= number <= high}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.errors import InputError
-from evenhand.labels.arrays import Mask
+from evenhand.labels.arrays import Codes, Mask, encode
 from evenhand.labels.records import RejectedRow
 
 MOST_COLUMNS = 2_000
@@ -104,7 +104,7 @@ def _from_pandas(frame: Any) -> Table:
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
     columns = {
-        str(name): column.astype(object).where(column.notna(), None).tolist()
+        str(name): column.to_numpy(dtype=object, na_value=None).tolist()
         for name, column in frame.items()
     }
     return Table(range(1, len(frame) + 1), columns)
@@ -126,6 +126,17 @@ def text_of(cell: object) -> str:
     if cell is None or cell != cell:
         return ""
     return str(cell).removesuffix(".0")
+
+
+def encode_cells(cells: Sequence[Any]) -> tuple[Codes, list[str]]:
+    """As `encode`, by the cells' text, which is worked out once for each distinct cell."""
+    try:
+        codes, distinct = encode(cells)
+    except TypeError:
+        # Lists from JSON cannot be hashed. One that holds a single value stands for it.
+        return encode(text_of(c[0] if isinstance(c, list) and len(c) == 1 else c) for c in cells)
+    merged, texts = encode(map(text_of, distinct))
+    return merged[codes], texts
 
 
 def counted(number: int, noun: str) -> str:
