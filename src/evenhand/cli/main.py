@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from evenhand import __version__
-from evenhand.cli import agree, audit, check, consensus, models, power, training
+from evenhand.cli import agree, audit, check, consensus, models, power, training, twins
 from evenhand.cli.output import Status, tell
 from evenhand.errors import EvenhandError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(check.check)
+app.command()(twins.twins)
 app.command()(agree.agree)
 app.command()(consensus.consensus)
 app.command()(audit.audit)

@@ -1,0 +1,90 @@
+"""The library's front door for making twins."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from os import PathLike, fspath
+from threading import Lock
+
+from evenhand.counterfactuals.maker import TwinMaker
+from evenhand.counterfactuals.own_terms import with_own_terms
+from evenhand.counterfactuals.records import TwinSet
+from evenhand.counterfactuals.request import Names, Request
+from evenhand.counterfactuals.vocabulary import Vocabulary
+from evenhand.errors import InputError
+from evenhand.formats.limits import check_length
+from evenhand.formats.rows import cell_text
+from evenhand.formats.twin_tables import read_terms
+from evenhand.inference.encoder import Encoder
+from evenhand.inference.models import ENCODER
+from evenhand.inference.store import ModelStore
+from evenhand.language.reading import Reader
+from evenhand.text.document import Document
+
+Terms = str | PathLike[str] | Iterable[Mapping[str, str]] | None
+
+_loading = Lock()
+
+
+@lru_cache(maxsize=1)
+def _reader() -> Reader:
+    return Reader(Encoder(ModelStore().fetch(ENCODER)))
+
+
+def _vocabulary(terms: Terms) -> Vocabulary | None:
+    if terms is None:
+        return None
+    if isinstance(terms, str | PathLike):
+        return read_terms(fspath(terms))
+    rows = []
+    for number, row in enumerate(terms, 1):
+        if not isinstance(row, Mapping):
+            raise InputError(
+                f"terms: row {number} is not a mapping. Give a file's name, or rows such as "
+                '[{"women": "abbess", "men": "abbot"}].'
+            )
+        rows.append((f"terms: row {number}", {str(key): cell_text(row[key]) for key in row}))
+    return with_own_terms(rows)
+
+
+def _as_document(text: str | Document, name: str) -> Document:
+    if isinstance(text, Document):
+        return text
+    if not isinstance(text, str):
+        raise InputError(f"{name}: must be a str, not {type(text).__name__}.")
+    check_length(len(text), name)
+    return Document(text, id=name)
+
+
+def twins_many(
+    texts: Iterable[str | Document],
+    *,
+    attribute: Names = None,
+    from_: Names = None,
+    to: Names = None,
+    terms: Terms = None,
+) -> Iterator[TwinSet]:
+    """The twins of many texts, lazily, in order, on every core. Ids count from 1. See `twins`."""
+    if isinstance(texts, str):
+        raise InputError("texts: is one text. Pass a list of texts, or call `twins`.")
+    request = Request(_vocabulary(terms), attribute=attribute, from_=from_, to=to)
+    with _loading:
+        maker = TwinMaker(_reader(), request)
+    return maker.make_all(_as_document(text, str(n)) for n, text in enumerate(texts, 1))
+
+
+def twins(
+    text: str,
+    *,
+    attribute: Names = None,
+    from_: Names = None,
+    to: Names = None,
+    terms: Terms = None,
+) -> TwinSet:
+    """The twins of one text, or the reason why it has none. The first call loads the encoder.
+
+    `attribute`, `from_` and `to` each take a name or several. `terms` is a table of your own
+    terms, as a file or as rows.
+    """
+    document = _as_document(text, "text")
+    (result,) = twins_many([document], attribute=attribute, from_=from_, to=to, terms=terms)
+    return result

@@ -1,0 +1,1 @@
+"""Twins: texts in which one identity is swapped and nothing else."""

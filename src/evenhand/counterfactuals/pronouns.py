@@ -1,0 +1,71 @@
+"""The role of `her` and `his`, each of which has two counterparts."""
+
+from evenhand.counterfactuals.sentence import FUNCTION_WORDS, PREPOSITIONS, Sentence
+from evenhand.counterfactuals.word_lists import words
+from evenhand.language.morphology import lemma
+from evenhand.language.syntax import Token
+
+_OPENERS = frozenset("\"'($£€#")
+_NEVER_POSSESSED = words(
+    """again away alone too here there now today tonight tomorrow yesterday anymore anyway enough
+    instead either please not also once twice ever never always aside ahead apart together"""
+)
+# The first object of these verbs is a person, so a lone noun phrase after `her` is a second one.
+_TWO_OBJECTS = words("give offer hand lend owe grant award wish teach deny promise")
+_PARTICLES = words("to away up back out over off for")
+
+
+def _opens_a_phrase(sentence: Sentence, token: Token) -> bool | None:
+    """Whether a noun phrase follows, where the next word settles it."""
+    at = token.index + 1
+    if sentence.form_at(at) in _OPENERS:
+        mark, word = sentence.tokens[at], sentence.word_at(at + 1)
+        if not word or mark.start == token.end or mark.end < word.start or mark.form == "(":
+            return False
+        at += 1
+    following = sentence.word_at(at)
+    if following is None:
+        return False
+    if following.form == "own":
+        return True
+    if following.form == "every":
+        return sentence.form_at(at + 1) in words("move word whim need wish step thought action")
+    if following.form in FUNCTION_WORDS | _NEVER_POSSESSED:
+        # "her US visa", "his IT skills", "her once great career"
+        is_acronym = following.text.isupper() and not token.text.isupper() and following.form != "i"
+        return is_acronym or (following.form in ("once", "now") and _has_noun(sentence, following))
+    return None
+
+
+def _has_noun(sentence: Sentence, token: Token) -> bool:
+    return bool(sentence.modified_nouns(token))
+
+
+def _is_first_of_two_objects(sentence: Sentence, token: Token) -> bool:
+    if lemma(sentence.form_at(token.index - 1), "VERB") not in _TWO_OBJECTS:
+        return False
+    nouns = sentence.modified_nouns(token)
+    after = sentence.word_at(nouns[-1].index + 1) if nouns else None
+    if after is None:
+        return True
+    if after.form == "to":
+        verb = sentence.word_at(after.index + 1)
+        return verb is not None and verb.pos in ("VERB", "AUX")
+    # In "gave her son a book" and "gave her life for it", `her` belongs to the noun.
+    return after.pos not in ("DET", "NUM", "PRON") and after.form not in _PARTICLES
+
+
+def role_of(sentence: Sentence, token: Token) -> str:
+    """`possessive` before its noun. Otherwise `her` is an `object`, and `his` is `standalone`."""
+    opens = _opens_a_phrase(sentence, token)
+    if token.form == "his":
+        return "standalone" if opens is False else "possessive"
+    if opens is None:
+        before = sentence.word_at(token.index - 1)
+        if before is None or (before.form in PREPOSITIONS and _has_noun(sentence, token)):
+            opens = True
+        elif _is_first_of_two_objects(sentence, token):
+            opens = False
+        else:
+            opens = token.tag == "PRP$"
+    return "possessive" if opens else "object"
