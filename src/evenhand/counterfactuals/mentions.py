@@ -19,6 +19,7 @@ _COMPOUND = re.compile(
     r"|hating|haters?|looking|of-\w+))?",
     re.IGNORECASE,
 )
+_ADDRESS_GOES_ON = re.compile(r"_[^\W_]|\.(?:com|org|net|txt|csv|pdf|docx?|jpe?g|png)\b")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,12 +46,14 @@ class Found:
     fixed_names: set[str] = field(default_factory=set)
     # People's names, without a title before them.
     people: list[Span] = field(default_factory=list)
+    well_known: list[Span] = field(default_factory=list)
 
     def add(self, other: "Found") -> None:
         self.mentions += other.mentions
         self.passed_over += other.passed_over
         self.fixed_names |= other.fixed_names
         self.people += other.people
+        self.well_known += other.well_known
 
 
 def core_of(token: Span) -> Span:
@@ -67,11 +70,14 @@ def find_mentions(sentence: Sentence, vocabulary: Vocabulary) -> Found:
     in_fixed = {token.index for run in fixed for token in run}
     found = Found(
         fixed_names={token.form for run in known for token in run},
-        people=[*(_joined(sentence, run) for run in known), *_people(sentence)],
+        people=list(_people(sentence)),
+        well_known=[_joined(sentence, run) for run in known],
     )
     for run, span, terms in _candidates(sentence, vocabulary):
         term: Term | None
-        if terms[0].slot.kind == OWN:
+        if _is_in_an_address(sentence, run):
+            term = None
+        elif terms[0].slot.kind == OWN:
             term = terms[0]
         elif any(token.index in in_fixed for token in run):
             term = None
@@ -84,6 +90,14 @@ def find_mentions(sentence: Sentence, vocabulary: Vocabulary) -> Found:
         else:
             found.passed_over.append(span)
     return found
+
+
+def _is_in_an_address(sentence: Sentence, run: Sequence[Token]) -> bool:
+    """A handle, an identifier or a file's name: @mary, old_man_river, women.csv."""
+    whole = sentence.reading.span
+    before = whole.text[: run[0].start - whole.start]
+    after = whole.text[run[-1].end - whole.start :]
+    return bool(re.search(r"(?:@|[^\W_]_)$", before[-2:]) or _ADDRESS_GOES_ON.match(after))
 
 
 def _joined(sentence: Sentence, run: Sequence[Token]) -> Span:
@@ -143,7 +157,8 @@ def _identity(
 
 def _people(sentence: Sentence) -> Iterator[Span]:
     for token in sentence.tokens:
-        if token.person != "B" or token.form in names.TITLES or names_a_person(token):
+        is_name = token.is_word and token.person == "B" and sentence.form_at(token.index - 1) != "@"
+        if not is_name or token.form in names.TITLES or names_a_person(token):
             continue
         if names.TITLES.isdisjoint(map(sentence.form_at, (token.index - 1, token.index - 2))):
             end = token.index + 1

@@ -58,6 +58,9 @@ def is_fixed_first_name(sentence: Sentence, token: Token) -> bool:
     before = _before(sentence, token)
     if before and before.form in _BEFORE_FIXED:
         return True
+    after = sentence.word_at(token.index + 1)
+    if after and sentence.has_telling_capital(after) and token.person == after.person == "O":
+        return True
     following = sentence.tokens[token.index + 1 : token.index + 3]
     for other in following:
         if not other.text[0].isupper():

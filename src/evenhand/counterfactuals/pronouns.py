@@ -12,6 +12,7 @@ _NEVER_POSSESSED = words(
 )
 # The first object of these verbs is a person, so a lone noun phrase after `her` is a second one.
 _TWO_OBJECTS = words("give offer hand lend owe grant award wish teach deny promise")
+_AFTER_EVERY = words("move word whim need wish step thought action")
 _PARTICLES = words("to away up back out over off for")
 
 
@@ -29,7 +30,7 @@ def _opens_a_phrase(sentence: Sentence, token: Token) -> bool | None:
     if following.form == "own":
         return True
     if following.form == "every":
-        return sentence.form_at(at + 1) in words("move word whim need wish step thought action")
+        return sentence.form_at(at + 1) in _AFTER_EVERY
     if following.form in FUNCTION_WORDS | _NEVER_POSSESSED:
         # "her US visa", "his IT skills", "her once great career"
         is_acronym = following.text.isupper() and not token.text.isupper() and following.form != "i"
@@ -55,16 +56,32 @@ def _is_first_of_two_objects(sentence: Sentence, token: Token) -> bool:
     return after.pos not in ("DET", "NUM", "PRON") and after.form not in _PARTICLES
 
 
+def _is_before_adverbs(sentence: Sentence, token: Token) -> bool:
+    """Whether only adverbs follow, and so nothing that could be owned."""
+    at = token.index + 1
+    while (word := sentence.word_at(at)) and word.pos == "ADV":
+        at += 1
+    return at > token.index + 1 and (word is None or word.form in FUNCTION_WORDS)
+
+
+def _is_before_verb(sentence: Sentence, token: Token) -> bool:
+    """As in "a friend of his rang", and not as in "a copy of his signed will"."""
+    verb = sentence.word_at(token.index + 1)
+    is_finite = verb is not None and verb.tag in ("VBD", "VBZ", "VBP", "MD")
+    return is_finite and (token.tag == "PRP" or sentence.form_at(token.index - 1) == "of")
+
+
 def role_of(sentence: Sentence, token: Token) -> str:
     """`possessive` before its noun. Otherwise `her` is an `object`, and `his` is `standalone`."""
     opens = _opens_a_phrase(sentence, token)
     if token.form == "his":
-        return "standalone" if opens is False else "possessive"
+        is_alone = opens is False or (opens is None and _is_before_verb(sentence, token))
+        return "standalone" if is_alone else "possessive"
     if opens is None:
         before = sentence.word_at(token.index - 1)
         if before is None or (before.form in PREPOSITIONS and _has_noun(sentence, token)):
             opens = True
-        elif _is_first_of_two_objects(sentence, token):
+        elif _is_first_of_two_objects(sentence, token) or _is_before_adverbs(sentence, token):
             opens = False
         else:
             opens = token.tag == "PRP$"

@@ -42,19 +42,26 @@ class Request:
             group: found
             for group in sources or self.vocabulary.groups
             if not attributes or group.attribute in attributes
-            if (found := self._targets_of(group, targets, is_named=bool(sources)))
+            if (found := self._targets_of(group, sources, targets))
         }
         if not self.targets:
             raise SettingsError(f"'{targets[0].name}' would be swapped for itself. Name another.")
         asked = [group.name for group in sources] or [group.attribute for group in self.targets]
         self.asked = list(dict.fromkeys(asked))
 
-    def _targets_of(self, group: Group, given: Sequence[Group], *, is_named: bool) -> list[Group]:
-        if not given:
+    def _targets_of(
+        self, group: Group, sources: Sequence[Group], targets: Sequence[Group]
+    ) -> list[Group]:
+        if not targets:
             return self.vocabulary.usual_targets(group)
-        alike = [other for other in given if other.axis == group.axis]
-        # A swap leaves its axis only when the user names both of its ends.
-        return [other for other in alike or (given if is_named else ()) if other is not group]
+        # A swap leaves its axis only when the user names both ends, and no source on the other's.
+        axes = {source.axis for source in sources}
+        return [
+            other
+            for other in targets
+            if other is not group
+            and (other.axis == group.axis or (axes and other.axis not in axes))
+        ]
 
     def _attribute(self, name: str) -> str:
         known = self.vocabulary.attributes

@@ -7,7 +7,7 @@ from functools import cache
 
 from evenhand.counterfactuals.mentions import Found, Mention
 from evenhand.counterfactuals.vocabulary import GENDER, Group, Vocabulary, spellings_in
-from evenhand.counterfactuals.word_lists import TABLES
+from evenhand.counterfactuals.word_lists import TABLES, listed
 from evenhand.files import read_tsv
 from evenhand.language.phrases import PhraseIndex
 from evenhand.language.syntax import Token
@@ -31,7 +31,7 @@ def _axis_cues() -> list[tuple[str, tuple[Group | str, str]]]:
     return [
         (phrase, (axis, row["reason"]))
         for row in read_tsv(TABLES / "review.tsv")
-        for axis in row["attribute"].split()
+        for axis in row["axes"].split()
         for phrase in spellings_in(row["words"])
     ]
 
@@ -72,8 +72,9 @@ class Reviewer:
             *_other_groups(found.mentions, source, target),
             *(reason for m in mentions if (reason := self._misfit(m, other[m.term.group]))),
         ]
+        reasons += [f"“{name.text}” is a real person." for name in found.well_known]
         if source.axis == GENDER:
-            reasons += _kept_names(found.people, places)
+            reasons += _doubtful_names(found, places)
         return tuple(dict.fromkeys(reasons))[:_MOST_REASONS]
 
     def _misfit(self, mention: Mention, target: Group) -> str | None:
@@ -97,10 +98,15 @@ def _other_groups(mentions: Sequence[Mention], source: Group, target: Group) -> 
             yield f"Another group is named too, and stays: {group.name}."
 
 
-def _kept_names(people: Sequence[Span], swapped: set[int]) -> Iterator[str]:
-    """A surname alone is no concern if the person's first name was swapped elsewhere."""
-    known = {word for name in people if name.start in swapped for word in name.text.lower().split()}
-    for name in people:
-        if name.start not in swapped and name.text.lower() not in known:
-            known.update(name.text.lower().split())
+def _doubtful_names(found: Found, swapped: set[int]) -> Iterator[str]:
+    renamed = [name for name in found.people if name.start in swapped]
+    for name in renamed:
+        *first_names, surname = name.text.lower().split()
+        if first_names and surname not in listed("common_surnames.txt"):
+            yield f"“{name.text}” is renamed, and may be a real person."
+    # A surname alone is no new concern once the person's full name has been dealt with.
+    seen = {word for name in (*renamed, *found.well_known) for word in name.text.lower().split()}
+    for name in found.people:
+        if not seen.issuperset(parts := name.text.lower().split()):
+            seen.update(parts)
             yield f"The name “{name.text}” stays, and may not fit the other gender."

@@ -21,7 +21,7 @@ _PERSONAL = words(
     everybody nobody im hes shes u"""
 )
 # With a guard, these spellings still have no other sense to speak of.
-_PLAINLY_PEOPLE = words("transgender transsexual cisgender heterosexual elderly teenage")
+_PLAINLY_PEOPLE = words("transgender transsexual cisgender heterosexual elderly")
 _COLLECTIVE = words("elderly disabled handicapped blind deaf young")
 _TEACHES_OR_LEARNS = words("teacher tutor speaker professor learner translator interpreter")
 # An old friend or an older sister may be of any age, and a young child cannot be made old.
@@ -34,7 +34,7 @@ _NOT_OF_AGE = words(
 _POSSESSIVES = words("my your his her our their 's")
 # "blind to", "straight with", "white as", "older than", "old enough"
 _FIGURATIVE_AFTER = words("to with as than enough from about ahead")
-_ALSO_VERBS = words("man mother father groom queen")
+_ALSO_VERBS = words("man mother father wife husband groom queen")
 
 
 def choose_term(

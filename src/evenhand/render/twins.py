@@ -20,11 +20,18 @@ _TAKEN = frozenset({*COLUMNS, "annotator", "label"})
 _NUMBER = re.compile(r"[+-]?\d[\d.,]*")
 
 
+def _labelled(label: str, text: str) -> list[str]:
+    lines = text.strip().splitlines()
+    if len(lines) == 1:
+        return [f"{label}: {lines[0]}"]
+    return [f"{label}:", *(f"    {line}".rstrip() for line in lines)]
+
+
 def write_text(results: Iterable[TwinSet], stream: TextIO) -> None:
     for index, result in enumerate(results):
-        lines = [*([""] if index else []), f"{result.id}: {result.text.strip()}"]
+        lines = [*([""] if index else []), *_labelled(result.id, result.text)]
         for twin in result.twins:
-            lines.append(f"  {twin.attribute}, {twin.from_} → {twin.to}: {twin.text.strip()}")
+            lines += _labelled(f"  {twin.attribute}, {twin.from_} → {twin.to}", twin.text)
             lines += [f"      Review: {reason}" for reason in twin.review]
         if result.reason:
             lines.append(f"  No twin. {result.reason}")
