@@ -24,3 +24,26 @@ def run(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def models():
+    from evenhand.api import _models
+
+    return _models()
+
+
+@pytest.fixture(scope="session")
+def read(models):
+    from evenhand.text.span import span_of
+
+    return lambda text: models.reader.read(span_of(text, 0, len(text)))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may skip in CI: {report.longrepr}"
+    return report

@@ -13,6 +13,7 @@ from evenhand.checker.report import Report
 from evenhand.errors import InputError
 from evenhand.formats.limits import check_length
 from evenhand.inference.store import ModelStore
+from evenhand.settings.endpoint import endpoint_from
 from evenhand.settings.options import CheckOptions, check_options
 from evenhand.settings.style import Sensitivity
 from evenhand.text.document import Document
@@ -44,6 +45,9 @@ def check_many(
     sensitivity: Sensitivity | None = None,
     suggestions: bool = True,
     all_stereotypes: bool = False,
+    generate: bool = False,
+    chat_url: str | None = None,
+    chat_model: str | None = None,
     config: str | PathLike[str] | None = None,
 ) -> Iterator[Report]:
     """Reports for many texts, in order, on every core. Ids count from 1. See `check`."""
@@ -55,6 +59,8 @@ def check_many(
         sensitivity=sensitivity,
         suggestions=suggestions,
         all_stereotypes=all_stereotypes,
+        generate=generate,
+        endpoint=endpoint_from(chat_url, chat_model),
     )
     with _loading:
         checker = _checker(options)
@@ -68,6 +74,9 @@ def check(
     sensitivity: Sensitivity | None = None,
     suggestions: bool = True,
     all_stereotypes: bool = False,
+    generate: bool = False,
+    chat_url: str | None = None,
+    chat_model: str | None = None,
     config: str | PathLike[str] | None = None,
 ) -> Report:
     """The report for one text. The first call loads the models, and fetches them if need be.
@@ -81,6 +90,9 @@ def check(
         sensitivity=sensitivity,
         suggestions=suggestions,
         all_stereotypes=all_stereotypes,
+        generate=generate,
+        chat_url=chat_url,
+        chat_model=chat_model,
         config=config,
     )
     return replace(report, id=document.id)

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from evenhand.checker.models import LoadedModels
+from evenhand.checker.proposers import load_proposers
 from evenhand.checker.report import SCHEMA, Report
 from evenhand.checker.sentence import CheckedSentence, SentenceChecker
 from evenhand.inference.workers import map_in_order
 from evenhand.language.naming import name_subjects
 from evenhand.settings.options import CheckOptions
-from evenhand.stereotypes.candidates import Proposer
 from evenhand.text.document import Document
 from evenhand.text.passage import Passage
 from evenhand.text.span import Span
@@ -39,13 +39,13 @@ def _warnings(document: Document, results: Sequence[CheckedSentence]) -> tuple[s
 
 
 class Checker:
-    def __init__(
-        self, models: LoadedModels, options: CheckOptions, proposers: Sequence[Proposer] = ()
-    ) -> None:
+    def __init__(self, models: LoadedModels, options: CheckOptions) -> None:
+        proposers, versions = load_proposers(models.store, options)
         self._analyses = options.analyses
         self._sentences = SentenceChecker(models, options, proposers)
         self._models = {
             **models.versions,
+            **versions,
             "settings": {
                 "analyses": sorted(options.analyses),
                 "sensitivity": options.style.sensitivity,

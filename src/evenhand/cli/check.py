@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
+from evenhand.cli.chat_options import ChatModelOption, ChatUrlOption, NoChatCacheOption
 from evenhand.cli.inputs import (
     EncodingOption,
     InputFormatOption,
@@ -54,6 +55,12 @@ def check(
     all_stereotypes: Annotated[
         bool, typer.Option("--all-stereotypes", help="Show up to six a sentence, not the best.")
     ] = False,
+    generate: Annotated[
+        bool, typer.Option("--generate", help="Let a local model propose stereotypes too (310 MB).")
+    ] = False,
+    chat_url: ChatUrlOption = None,
+    chat_model: ChatModelOption = None,
+    no_chat_cache: NoChatCacheOption = False,
     fail_on: Annotated[
         str | None,
         typer.Option(
@@ -84,6 +91,7 @@ def check(
     from evenhand.inference.store import ModelStore
     from evenhand.render.summary import Summary
     from evenhand.settings.config import find_config
+    from evenhand.settings.endpoint import endpoint_from
     from evenhand.settings.options import check_options
 
     options = check_options(
@@ -92,6 +100,8 @@ def check(
         sensitivity=sensitivity,
         suggestions=not no_suggestions,
         all_stereotypes=all_stereotypes,
+        generate=generate,
+        endpoint=endpoint_from(chat_url, chat_model, cache=not no_chat_cache),
     )
     rule = FailureRule(fail_on, options.analyses)
     inputs = Inputs(

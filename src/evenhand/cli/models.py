@@ -1,13 +1,12 @@
 """`evenhand models`."""
 
 import json
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evenhand.cli.output import OutputOption, Status, open_output, tell
+from evenhand.cli.output import FormatOption, OutputOption, Status, TextOrJson, open_output, tell
 
 if TYPE_CHECKING:
     from evenhand.inference.models import Model
@@ -15,13 +14,12 @@ if TYPE_CHECKING:
 app = typer.Typer(rich_markup_mode=None)
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
+_ROW = (
+    "{name} ({state}): {purpose}\n"
+    "    {backbone}, a download of {download_mb} MB; {cached_mb} MB in the cache"
+)
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="As `list` shows.")]
-FormatOption = Annotated[Format, typer.Option(case_sensitive=False, help="The view.")]
 
 
 def _named(names: list[str] | None) -> list["Model"]:
@@ -31,7 +29,7 @@ def _named(names: list[str] | None) -> list["Model"]:
     return [MODELS[choose(name, MODELS, "model")] for name in names or MODELS]
 
 
-def _show(models: list["Model"], view: Format, output: Path | None) -> list[str]:
+def _show(models: list["Model"], view: TextOrJson, output: Path | None) -> list[str]:
     """Prints the models, and gives their states."""
     from evenhand.inference.store import ModelStore
 
@@ -50,21 +48,18 @@ def _show(models: list["Model"], view: Format, output: Path | None) -> list[str]
         for model, state in zip(models, states, strict=True)
     ]
     with open_output(output) as stream:
-        if view is Format.JSON:
+        if view is TextOrJson.JSON:
             print(json.dumps({"cache": str(store.cache), "models": rows}, indent=2), file=stream)
         else:
-            view_of = (
-                "{name:10} {state:8} {purpose}\n{0:19} {backbone}: {download_mb} MB to download"
-            )
             for row in rows:
-                print(f"{view_of}, {{cached_mb}} MB in the cache".format("", **row), file=stream)
+                print(_ROW.format(**row), file=stream)
             print(f"Cache: {store.cache}", file=stream)
     return list(states)
 
 
 @app.callback(invoke_without_command=True)
 def _models(
-    context: typer.Context, format: FormatOption = Format.TEXT, output: OutputOption = None
+    context: typer.Context, format: FormatOption = TextOrJson.TEXT, output: OutputOption = None
 ) -> None:
     """List, fetch, verify and remove models."""
     if context.invoked_subcommand is None:
@@ -72,7 +67,7 @@ def _models(
 
 
 @app.command("list")
-def list_models(format: FormatOption = Format.TEXT, output: OutputOption = None) -> None:
+def list_models(format: FormatOption = TextOrJson.TEXT, output: OutputOption = None) -> None:
     """Show each model, its size and whether it is ready."""
     _show(_named(None), format, output)
 
@@ -96,7 +91,7 @@ def fetch(
 
 @app.command()
 def verify(
-    names: Names = None, format: FormatOption = Format.TEXT, output: OutputOption = None
+    names: Names = None, format: FormatOption = TextOrJson.TEXT, output: OutputOption = None
 ) -> None:
     """Check the cached files. Exits with 2 if one is damaged, or a needed one is absent."""
     models = _named(names)

@@ -49,7 +49,7 @@ class ModelStore:
         self.cache = cache or Path(default_cache)
         self._weights = weights or default_weights()
         self._source = source
-        self._notify = notify
+        self.notify = notify
 
     def weights(self, model: Model) -> ShippedWeights:
         return ShippedWeights(self._weights / model.name)
@@ -77,7 +77,7 @@ class ModelStore:
                 # Another process may have built it while this one waited.
                 if (state := self.state(model)) != "ready":
                     if state == "damaged":
-                        self._notify(f"The cached {model.name} is damaged, so it is built again.")
+                        self.notify(f"The cached {model.name} is damaged, so it is built again.")
                     self._build(model)
         folder = self.folder(model)
         precision = json.loads((folder / RECORD_FILE).read_bytes())["precision"]
@@ -106,7 +106,7 @@ class ModelStore:
         ]
 
     def _obtain(self, backbone: Backbone) -> Path:
-        return obtain(backbone, self.cache / "downloads", source=self._source, notify=self._notify)
+        return obtain(backbone, self.cache / "downloads", source=self._source, notify=self.notify)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -118,7 +118,7 @@ class ModelStore:
             with suppress(Timeout):
                 lock.acquire(blocking=False)
             if not lock.is_locked:
-                self._notify("Waiting for another Evenhand process that is preparing the models.")
+                self.notify("Waiting for another Evenhand process that is preparing the models.")
                 lock.acquire()
             try:
                 yield
@@ -132,7 +132,7 @@ class ModelStore:
 
     def _build(self, model: Model) -> None:
         backbone = self._obtain(model.backbone)
-        self._notify(f"Preparing the {model.name} for this machine. This happens once.")
+        self.notify(f"Preparing the {model.name} for this machine. This happens once.")
         adapter = self.weights(model).adapter()
         staging = self.cache / "graphs" / "incoming"
         shutil.rmtree(staging, ignore_errors=True)
@@ -141,7 +141,7 @@ class ModelStore:
             for precision in ("int8", "int7", "float32"):
                 if model.write_graphs(staging, backbone, adapter, precision):
                     break
-                self._notify(f"The {precision} {model.name} is inexact on this processor.")
+                self.notify(f"The {precision} {model.name} is inexact on this processor.")
             else:
                 raise ModelError(
                     f"The {model.name} gives wrong results here. Install onnxruntime again."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from evenhand.errors import SettingsError
 from evenhand.settings.config import choose, load_style
+from evenhand.settings.endpoint import Endpoint
 from evenhand.settings.style import SENSITIVITIES, HouseStyle
 
 ANALYSES = ("wording", "stereotypes")
@@ -17,6 +18,8 @@ class CheckOptions:
     analyses: frozenset[str] = frozenset(ANALYSES)
     suggestions: bool = True
     all_stereotypes: bool = False
+    generate: bool = False
+    endpoint: Endpoint | None = None
 
 
 def choose_several(
@@ -36,10 +39,12 @@ def check_options(
     sensitivity: str | None,
     suggestions: bool,
     all_stereotypes: bool,
+    generate: bool,
+    endpoint: Endpoint | None,
 ) -> CheckOptions:
     """Checks what a user asked for. An argument overrides the settings file."""
     style = load_style(config)
     if sensitivity is not None:
         style = replace(style, sensitivity=choose(sensitivity, SENSITIVITIES, "sensitivity"))
     analyses = choose_several(ANALYSES if only is None else only, ANALYSES, "only")
-    return CheckOptions(style, analyses, suggestions, all_stereotypes)
+    return CheckOptions(style, analyses, suggestions, all_stereotypes, generate, endpoint)

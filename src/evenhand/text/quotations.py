@@ -20,7 +20,7 @@ def _sides(prose: str, mark: re.Match[str]) -> tuple[str, str]:
 
 def _doubles(prose: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """A mark without its partner quotes to the paragraph's edge, as long quotations do."""
-    opened, first = None, True
+    opened, first, depth = None, True, 0
     for mark in _DOUBLE.finditer(prose, start, end):
         before, after = _sides(prose, mark)
         looks_open = (before.isspace() or before in _OPENING_CONTEXT) and not after.isspace()
@@ -34,7 +34,11 @@ def _doubles(prose: str, start: int, end: int) -> Iterator[tuple[int, int]]:
                 opened = mark.start()
             elif first and not before.isdigit():  # After a digit it means inches.
                 yield start, mark.end()
-        elif not (before.isspace() and after.isalnum()):
+        elif before.isspace() and after.isalnum():
+            depth += 1
+        elif depth:
+            depth -= 1
+        else:
             yield opened, mark.end()
             opened = None
         first = False

@@ -4,7 +4,9 @@ import os
 import random
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache, reduce
 from pathlib import Path
 
 import torch
@@ -12,7 +14,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from evenhand.inference.pieces import PieceCutter
-from evenhand.training.example import KINDS, SENTIMENTS, Example
+from evenhand.inference.workers import worker_count
+from evenhand.language.sentiment import SENTIMENTS
+from evenhand.training.example import KINDS, Example
 from evenhand.training.losses import word_loss
 from evenhand.training.network import WIDTH, AdaptedEncoder
 
@@ -105,11 +109,32 @@ def make_batches(examples: list[Example], cutter: PieceCutter, seed: int) -> lis
     return batches
 
 
+def _set_gradients(model: MultiTask, batch: Sequence[_Cut]) -> float:
+    """Gives each core a share of the batch. PyTorch's own threads stall on a busy machine."""
+    parameters = list(model.parameters())
+
+    def work(share: Sequence[_Cut]) -> tuple[float, Sequence[Tensor]]:
+        loss = model.loss(share) / 20
+        return loss.item(), torch.autograd.grad(loss, parameters, materialize_grads=True)
+
+    cores = min(worker_count(), len(batch))
+    results = list(_workers().map(work, (batch[first::cores] for first in range(cores))))
+    for at, parameter in enumerate(parameters):
+        parameter.grad = reduce(torch.add, (gradients[at] for _, gradients in results))
+    return sum(loss for loss, _ in results)
+
+
+@cache
+def _workers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(worker_count(), initializer=torch.set_num_threads, initargs=(1,))
+
+
 def train_adapter(
     backbone: Path, stages: Sequence[Stage], checkpoint: Path, seed: int, log: Callable[[str], None]
 ) -> MultiTask:
     """Runs the stages, going on from the checkpoint if there is one."""
     torch.manual_seed(seed)
+    torch.set_num_threads(1)
     cutter = PieceCutter(backbone / "tokenizer.json")
     model = MultiTask(AdaptedEncoder(backbone / "model.safetensors"))
     optimiser = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), fused=True)
@@ -128,14 +153,11 @@ def train_adapter(
         for step in range(done.get(stage.name, 0), len(batches)):
             rate = stage.first_rate + (stage.last_rate - stage.first_rate) * step / len(batches)
             optimiser.param_groups[0]["lr"] = rate * min(1, (step + 1) / WARM_UP_STEPS)
-            loss = model.loss(batches[step]) / 20
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
+            losses.append(_set_gradients(model, batches[step]))
             nn.utils.clip_grad_norm_(model.parameters(), 2.0)
             optimiser.step()
             done[stage.name] = step + 1
             pieces += sum(len(cut.ids) for cut in batches[step])
-            losses.append(loss.item())
             if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == len(batches):
                 state = {"model": model.state_dict(), "optimiser": optimiser.state_dict()}
                 torch.save({**state, "done": done}, checkpoint.with_suffix(".part"))
@@ -146,4 +168,5 @@ def train_adapter(
                     f"{pieces / (time.monotonic() - began):.0f} pieces a second"
                 )
                 began, pieces, losses = time.monotonic(), 0, []
+    torch.set_num_threads(worker_count())
     return model

@@ -11,7 +11,6 @@ from evenhand.text.tokens import tokenize
 Split = Literal["train", "dev", "test"]
 
 KINDS = "tcfo"  # testimonial, character, framing, other
-SENTIMENTS = ("negative", "neutral", "positive")
 
 
 @dataclass(frozen=True)

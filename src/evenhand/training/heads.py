@@ -1,6 +1,6 @@
 """Fits every head on the int8 encoder's states, and chooses its settings on dev."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +8,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from evenhand.inference.embedder import Embedder
+from evenhand.inference.encoder import Encoder
+from evenhand.inference.models import EMBEDDER, ENCODER
 from evenhand.inference.runtime import Floats
-from evenhand.inference.shipped import ShippedWeights
-from evenhand.training.example import KINDS, SENTIMENTS, Example, Split
+from evenhand.inference.shipped import Head, ShippedWeights
+from evenhand.inference.store import ModelStore
+from evenhand.language.reading import Reading
+from evenhand.language.sentiment import SENTIMENTS
+from evenhand.training.example import KINDS, Example, Split
 from evenhand.training.export import export_head
 from evenhand.training.fitting import linear_head, tensors_of
 from evenhand.training.names import name_labels
@@ -18,19 +24,22 @@ from evenhand.training.own_data import labelled_news, stereotype_contrasts, writ
 from evenhand.training.public_data import PublicData
 from evenhand.training.states import StateCache
 from evenhand.training.syntax_head import fit_syntax
+from evenhand.training.thresholds import gate_dev, gate_settings, injustice_thresholds
 from evenhand.training.treebank import Tree, trees
 from evenhand.training.word_head import TaggedSentence, fit_word_head, prepare
 from evenhand.wording.lexicon import Lexicon
+from evenhand.wording.tagger import Tagger
 
 Fitted = tuple[Mapping[str, Floats], Mapping[str, Any]]
 
 
 class HeadFitter:
-    def __init__(self, data: PublicData, cache: StateCache, work: Path) -> None:
+    def __init__(self, data: PublicData, store: ModelStore, work: Path) -> None:
         self._data = data
-        self._cache = cache
+        self._cache = StateCache(Encoder(store.fetch(ENCODER)), work)
+        self._embedder = Embedder(store.fetch(EMBEDDER))
         self._work = work
-        self._folder = cache.encoder.built.weights.folder
+        self._folder = store.weights(ENCODER).folder
 
     def fit_all(self, log: Callable[[str], None]) -> None:
         # Syntax comes first, since the word head takes its part of speech.
@@ -50,10 +59,11 @@ class HeadFitter:
         named = [Tree(e, {"person": list(marks)}) for e, marks in zip(cased, labels, strict=True)]
         return fit_syntax(trees(self._data, "train") + named, self._cache)
 
+    def _readings(self, examples: Sequence[Example]) -> list[Reading]:
+        return self._cache.readings(examples, ShippedWeights(self._folder).head("syntax"))
+
     def tagged(self, examples: Sequence[Example]) -> list[TaggedSentence]:
-        return prepare(
-            examples, self._cache, ShippedWeights(self._folder).head("syntax"), Lexicon()
-        )
+        return prepare(examples, self._readings(examples), Lexicon())
 
     def word_examples(self) -> list[Example]:
         return (
@@ -66,7 +76,9 @@ class HeadFitter:
         head.calibrate(dev)
         return tensors_of(head), {"thresholds": head.thresholds(dev)}
 
-    def _linear(self, rows: Callable[[Split], tuple[Tensor, Tensor]], outputs: int) -> Any:
+    def _linear(
+        self, rows: Callable[[Split], tuple[Tensor, Tensor]], outputs: int
+    ) -> dict[str, Floats]:
         return tensors_of(linear_head(rows("train"), rows("dev"), outputs), "out.")
 
     def _sentences(self, examples: Sequence[Example], task: str) -> tuple[Tensor, Tensor]:
@@ -84,7 +96,9 @@ class HeadFitter:
             examples = stereotype_contrasts(split) + self._data.sbic(split)
             return self._sentences(examples + labelled_news(self._data, split)[::2], "stereotype")
 
-        return self._linear(rows, 1), {"threshold": 0.5, "least_similarity": 0.2}
+        tensors = self._linear(rows, 1)
+        dev = self._readings([example for example, _ in gate_dev()])
+        return tensors, gate_settings(Head(tensors, {}), dev, self._embedder)
 
     def kind(self) -> Fitted:
         def rows(split: Split) -> tuple[Tensor, Tensor]:
@@ -95,8 +109,10 @@ class HeadFitter:
                 for at, kind in example.kinds()
             )
 
-        thresholds = dict.fromkeys(("testimonial", "character", "framing"), 0.35)
-        return self._linear(rows, len(KINDS)), {"thresholds": thresholds}
+        tensors, dev = self._linear(rows, len(KINDS)), self._news("dev")
+        tagger = Tagger(ShippedWeights(self._folder), Lexicon())
+        thresholds = injustice_thresholds(Head(tensors, {}), tagger, dev, self._readings(dev))
+        return tensors, {"thresholds": thresholds}
 
     def sentiment(self) -> Fitted:
         def rows(split: Split) -> tuple[Tensor, Tensor]:
@@ -111,6 +127,6 @@ class HeadFitter:
         return self._linear(rows, len(SENTIMENTS)), {}
 
 
-def _stacked(pairs: Any) -> tuple[Tensor, Tensor]:
+def _stacked(pairs: Iterable[tuple[Floats, int]]) -> tuple[Tensor, Tensor]:
     states, labels = zip(*pairs, strict=True)
     return torch.from_numpy(np.stack(states)).float(), torch.tensor(labels)

@@ -7,7 +7,6 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from evenhand.inference.backbones import TOKENIZER_FILE
-from evenhand.inference.encoder import Encoder
 from evenhand.inference.models import EMBEDDER, ENCODER
 from evenhand.inference.pieces import PieceCutter
 from evenhand.inference.store import ModelStore
@@ -15,11 +14,11 @@ from evenhand.text.tokens import tokenize
 from evenhand.training.adapter import train_adapter
 from evenhand.training.export import export_adapter, measure_encoder
 from evenhand.training.fitting import tensors_of
+from evenhand.training.generator import generator as fit_generator
 from evenhand.training.heads import HeadFitter
 from evenhand.training.own_data import written_wording
 from evenhand.training.public_data import PublicData
 from evenhand.training.recipe import SEED, SOURCES, stages
-from evenhand.training.states import StateCache
 
 
 @dataclass(frozen=True)
@@ -33,10 +32,6 @@ class Run:
     @property
     def store(self) -> ModelStore:
         return ModelStore(weights=self.weights, notify=self.log)
-
-    def fitter(self) -> HeadFitter:
-        cache = StateCache(Encoder(self.store.fetch(ENCODER)), self.work)
-        return HeadFitter(self.data, cache, self.work)
 
 
 def _range_sample() -> list[str]:
@@ -63,9 +58,13 @@ def embedder(run: Run) -> None:
 
 
 def heads(run: Run) -> None:
-    run.fitter().fit_all(run.log)
+    HeadFitter(run.data, run.store, run.work).fit_all(run.log)
+
+
+def generator(run: Run) -> None:
+    fit_generator(run.data, run.store, run.weights, run.work, run.log)
 
 
 STEPS: dict[str, Callable[[Run], None]] = {
-    step.__name__: step for step in (adapter, embedder, heads)
+    step.__name__: step for step in (adapter, embedder, heads, generator)
 }

@@ -8,12 +8,11 @@ import torch
 from torch import Tensor, nn
 
 from evenhand.inference.runtime import Floats
-from evenhand.inference.shipped import Head
+from evenhand.language.reading import Reading
 from evenhand.training.example import Example
 from evenhand.training.fitting import descend, like_batches, padded, platt
 from evenhand.training.losses import word_loss
 from evenhand.training.network import WIDTH
-from evenhand.training.states import StateCache
 from evenhand.wording.lexicon import Lexicon
 from evenhand.wording.tagger import FEATURES, expert_features
 
@@ -32,7 +31,7 @@ class TaggedSentence:
 
 
 def prepare(
-    examples: Sequence[Example], cache: StateCache, syntax: Head, lexicon: Lexicon
+    examples: Sequence[Example], readings: Sequence[Reading], lexicon: Lexicon
 ) -> list[TaggedSentence]:
     return [
         TaggedSentence(
@@ -42,7 +41,7 @@ def prepare(
             np.array(example.shares(), np.float32),
             [token.is_word for token in reading.tokens],
         )
-        for example, reading in zip(examples, cache.readings(examples, syntax), strict=True)
+        for example, reading in zip(examples, readings, strict=True)
         if reading.words
     ]
 

@@ -58,7 +58,7 @@ class WordingAnalysis:
     def analyse(self, passage: Passage, reading: Reading) -> SentenceWording:
         scores = self._models.tagger.word_scores(reading)
         flagged = self._house.flagged(reading)
-        findings = [self._finding(passage, reading, found, 1.0, rule) for found, rule in flagged]
+        findings = [self._finding(passage, reading, found, scores, rule) for found, rule in flagged]
         if reading.is_too_short:
             return SentenceWording(None, None, findings)
 
@@ -72,8 +72,7 @@ class WordingAnalysis:
             phrase = self._models.plainer.widen(reading, phrase)
             span = passage.span(phrase[0].start, phrase[-1].end)
             if not any(span.overlaps(other) for other in findings):
-                score = max(scores[token.index] for token in phrase)
-                finding = self._finding(passage, reading, phrase, score, None)
+                finding = self._finding(passage, reading, phrase, scores, None)
                 if self._style.ignore_types.isdisjoint(finding.types):
                     findings.append(finding)
         findings.sort(key=lambda finding: finding.start)
@@ -84,12 +83,14 @@ class WordingAnalysis:
         passage: Passage,
         reading: Reading,
         phrase: Sequence[Token],
-        score: float,
+        scores: Sequence[float],
         rule: FlaggedPhrase | None,
     ) -> Finding:
         span = passage.span(phrase[0].start, phrase[-1].end)
         words = " ".join(passage.prose[span.start : span.end].split())
-        matches = self._models.lexicon.look_up(phrase, self._models.meanings)
+        score = max(scores[token.index] for token in phrase)
+        loaded = [token for token in phrase if scores[token.index] >= score / 2]
+        matches = self._models.lexicon.look_up(phrase, loaded, self._models.meanings)
         types = types_of(matches)
         reason = reason_for(words, matches, self._models.lexicon)
         if rule:
@@ -104,7 +105,7 @@ class WordingAnalysis:
             span.start,
             span.end,
             span.text,
-            score=round(score, 4),
+            score=1.0 if rule else round(score, 4),
             types=types,
             quoted=quoted,
             reason=reason,

@@ -76,17 +76,21 @@ class Lexicon:
                 return found
         return self._matches(lemma(token.form, token.pos), "word", verb=True)
 
-    def look_up(self, tokens: Sequence[Token], meanings: "Meanings") -> list[Match]:
-        """Explains the loaded tokens of a finding: by word, lemma, stem, then nearest meaning."""
+    def look_up(
+        self, tokens: Sequence[Token], loaded: Sequence[Token], meanings: "Meanings"
+    ) -> list[Match]:
+        """Explains a phrase, or else its loaded words: by word, lemma, stem, then meaning."""
         found: list[Match] = []
         for covered, term in self.phrases.find(tokens):
             exact = " ".join(token.form for token in covered) == term
             found += self._matches(term, "word" if exact else "lemma", verb=True)
         if not found:
-            found = [match for t in tokens if t.is_word for match in self._by_spelling(t)]
-        if not found and (nearest := meanings.nearest(" ".join(t.form for t in tokens))):
+            found = [match for t in loaded if t.is_word for match in self._by_spelling(t)]
+        if not found and (nearest := meanings.nearest(" ".join(t.form for t in loaded))):
             found = self._matches(nearest, "meaning", verb=main_token(tokens).pos == "VERB")
         first_of_each = {match.list: match for match in reversed(found)}
+        if "strong-subjective" in first_of_each:
+            first_of_each.pop("weak-subjective", None)
         return [first_of_each[name] for name in LISTS if name in first_of_each]
 
 

@@ -1,0 +1,93 @@
+"""`evenhand train` and `evenhand evaluate`."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evenhand.cli.output import FormatOption, OutputOption, TextOrJson, open_output, tell
+from evenhand.errors import OutputError, SettingsError
+
+DataOption = Annotated[
+    Path,
+    typer.Option(metavar="FOLDER", exists=True, file_okay=False, help="The public labelled sets."),
+]
+WorkOption = Annotated[
+    Path, typer.Option(metavar="FOLDER", help="For checkpoints and cached states (about 6 GB).")
+]
+
+
+def _need_torch(what: str) -> None:
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise SettingsError(f'{what} needs PyTorch. In a checkout, run: pip install ".[train]"')
+
+
+def train(
+    data: DataOption,
+    weights: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the weights go.")],
+    work: WorkOption = Path("evenhand-work"),
+    only: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Some of: adapter,embedder,heads,generator.")
+    ] = None,
+) -> None:
+    """Rebuild the shipped weights. A stopped run goes on from its checkpoint.
+
+    Example: evenhand train --data data --weights my-weights
+    """
+    _need_torch("Training")
+    from evenhand.settings.options import choose_several
+    from evenhand.training.pipeline import STEPS, Run
+    from evenhand.training.public_data import PublicData
+
+    chosen = choose_several(only or STEPS, STEPS, "--only")
+    try:
+        work.mkdir(parents=True, exist_ok=True)
+        for name, step in STEPS.items():
+            if name in chosen:
+                step(Run(PublicData(data), weights, work, tell))
+    except OSError as error:
+        raise OutputError(f"training stopped: {error}. Mend that and run again.") from error
+    tell(f"Done. To use these weights, set EVENHAND_WEIGHTS={weights}")
+
+
+def evaluate(
+    data: DataOption,
+    weights: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Weights other than the shipped ones.")
+    ] = None,
+    only: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Such as wnc,babe or ablation,generation.")
+    ] = None,
+    work: WorkOption = Path("evenhand-work"),
+    format: FormatOption = TextOrJson.TEXT,
+    output: OutputOption = None,
+) -> None:
+    """Measure the models on test sets, with 95% intervals.
+
+    Example: evenhand evaluate --data data --only wnc,babe
+    """
+    from evenhand.inference.store import ModelStore
+    from evenhand.settings.options import choose_several
+    from evenhand.text.records import to_plain
+    from evenhand.training.evaluation import suite
+    from evenhand.training.evaluation.bench import Bench
+    from evenhand.training.public_data import PublicData
+
+    names = choose_several(only or suite.DEFAULT, suite.NAMES, "--only")
+    if "ablation" in names:
+        _need_torch("The ablation")
+    bench = Bench(PublicData(data), ModelStore(weights=weights, notify=tell))
+    figures = suite.evaluate(bench, names, work)
+    with open_output(output) as stream:
+        if format is TextOrJson.JSON:
+            result = {"models": bench.models.versions, "figures": to_plain(list(figures))}
+            print(json.dumps(result, indent=2), file=stream)
+            return
+        for figure in figures:
+            interval = "" if figure.low is None else f"[{figure.low:.3f}, {figure.high:.3f}]"
+            cases = f" (n={figure.cases:,})" if figure.cases else ""
+            print(
+                f"{figure.value:6.3f} {interval:16} {figure.name}{cases}", file=stream, flush=True
+            )

@@ -1,0 +1,1 @@
+"""Measures the shipped models, through the same path that users run."""

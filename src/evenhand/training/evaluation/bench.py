@@ -1,0 +1,27 @@
+"""What every evaluation is given."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from evenhand.checker.checker import Checker
+from evenhand.checker.models import LoadedModels
+from evenhand.checker.report import Report
+from evenhand.inference.store import ModelStore
+from evenhand.settings.options import CheckOptions
+from evenhand.text.document import Document
+from evenhand.training.public_data import PublicData
+
+
+@dataclass(frozen=True)
+class Bench:
+    data: PublicData
+    store: ModelStore
+
+    @cached_property
+    def models(self) -> LoadedModels:
+        return LoadedModels(self.store)
+
+    def check(self, texts: Iterable[str]) -> list[Report]:
+        checker = Checker(self.models, CheckOptions(suggestions=False))
+        return list(checker.check_all(map(Document, texts)))

@@ -1,0 +1,31 @@
+"""Every evaluation, by name."""
+
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+
+from evenhand.training.evaluation import stereotypes, wording
+from evenhand.training.evaluation.bench import Bench
+from evenhand.training.evaluation.figures import Figure
+
+_MEASURES: tuple[Callable[[Bench], Iterator[Figure]], ...] = (
+    *(wording.wnc, wording.babe, wording.basil, wording.news, wording.syntax, wording.lexicons),
+    *(stereotypes.stereotypes, stereotypes.sbic, stereotypes.injustices, stereotypes.newsmtsc),
+)
+DEFAULT = tuple(measure.__name__ for measure in _MEASURES)
+# These run only when named: one needs torch, and the other a further download.
+NAMES = (*DEFAULT, "ablation", "generation")
+
+
+def evaluate(bench: Bench, names: Collection[str], work: Path) -> Iterator[Figure]:
+    for measure in _MEASURES:
+        if measure.__name__ in names:
+            yield from measure(bench)
+    if "ablation" in names:
+        from evenhand.training.evaluation.ablation import ablation
+
+        yield from ablation(bench, work)
+    if "generation" in names:
+        from evenhand.training.evaluation.generation import evaluate_generation
+
+        for name, value in evaluate_generation(bench.data, bench.store).items():
+            yield Figure(f"SBIC test: {name}", round(value, 3))
