@@ -6,6 +6,9 @@ BOTH_WAYS = [
     ("A friend of hers told her to wait.", "A friend of his told him to wait."),
     ("They offered her advice.", "They offered him advice."),
     ("She gave her coat to a stranger.", "He gave his coat to a stranger."),
+    ("She offered her resignation.", "He offered his resignation."),
+    ("She did her best.", "He did his best."),
+    ("She is an Englishwoman.", "He is an Englishman."),
     ("We thanked her warmly.", "We thanked him warmly."),
     ("They watched her every move.", "They watched his every move."),
     ("They visit her every week.", "They visit him every week."),
@@ -75,6 +78,7 @@ def test_a_surname_stays_wherever_it_stands(regender):
     ("text", "reason"),
     [
         ("He had his prostate checked.", "“prostate” is about the body."),
+        ("We gave her money.", "“her” could be “him” or “his”, and becomes “him”."),
         ("He thanked her.", "Both groups are named, so men and women change places."),
         ("Mrs Jones waved.", "“Mrs” has no exact counterpart, and becomes “Mr”."),
         ("Albert Einstein lost his hat.", "“Albert Einstein” is a real person."),
@@ -87,3 +91,9 @@ def test_a_surname_stays_wherever_it_stands(regender):
 )
 def test_a_doubtful_twin_says_why(regender, text, reason):
     assert regender(text).review == (reason,)
+
+
+def test_a_text_that_is_already_as_asked_has_no_twin(make):
+    assert (
+        make("She left.", to="women").reason == "The text names only the group to swap to: women."
+    )

@@ -142,6 +142,9 @@ class TwinMaker:
         if stuck := next((m for m in found.mentions if m.term.group in asked), None):
             names = " or ".join(group.name for group in asked[stuck.term.group])
             return f"“{stuck.span.text}” has no counterpart for {names}."
+        wanted = {group for targets in asked.values() for group in targets}
+        if same := next((m for m in found.mentions if m.term.group in wanted), None):
+            return f"The text names only the group to swap to: {same.term.group.name}."
         reason = f"No mention to swap was found for {', '.join(self._request.asked)}."
         kept = dict.fromkeys(
             f"“{span.text}”"

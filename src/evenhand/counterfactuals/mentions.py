@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from evenhand.counterfactuals import names
+from evenhand.counterfactuals.pronouns import is_ambiguous
 from evenhand.counterfactuals.senses import choose_term
 from evenhand.counterfactuals.sentence import Sentence, Style, names_a_person
 from evenhand.counterfactuals.vocabulary import OWN, Term, Vocabulary
@@ -33,6 +34,7 @@ class Mention:
     possessive: Span | None
     # Someone named only through another person: "his wife".
     is_relative: bool
+    is_ambiguous: bool
 
 
 @dataclass
@@ -180,7 +182,8 @@ def _mention(sentence: Sentence, run: Sequence[Token], span: Span, term: Term) -
         is_initial=opens and sentence.is_initial(first),
         article=sentence.tokens[at] if has_article else None,
         possessive=_possessive(sentence, last) if span.end == last.end else None,
-        is_relative=term.slot.kind == "kin" and owner in ("his", "her", "'s"),
+        is_relative=term.slot.kind == "kin" and owner in ("his", "her", "'s", "'"),
+        is_ambiguous=is_ambiguous(sentence, first),
     )
 
 

@@ -75,7 +75,7 @@ def is_in_a_name(
 ) -> bool:
     """Whether an identity word is part of a proper name: Iron Man, Ms White, the Jewish Museum."""
     first, last, kind = tokens[0], tokens[-1], term.slot.kind
-    is_pronoun = kind not in (*PARTS, "noun", "kin", "rank", "address")
+    is_pronoun = kind not in (*PARTS, "kin", "rank", "address")
     if is_pronoun or (first.text[0].islower() and sentence.style is not Style.LOWER):
         return False
     before, after = _before(sentence, first), sentence.word_at(last.index + 1)
@@ -100,4 +100,5 @@ def is_in_a_name(
         return True
     if is_name_word(before) and sentence.has_telling_capital(first):
         return term.spelling[0].islower() or not sentence.modified_nouns(last)
-    return term.group.axis == GENDER and kind in PARTS and sentence.has_telling_capital(first)
+    is_common = term.group.axis == GENDER and kind in PARTS and term.spelling.islower()
+    return is_common and sentence.has_telling_capital(first)

@@ -1,6 +1,6 @@
 """The role of `her` and `his`, each of which has two counterparts."""
 
-from evenhand.counterfactuals.sentence import FUNCTION_WORDS, PREPOSITIONS, Sentence
+from evenhand.counterfactuals.sentence import FUNCTION_WORDS, PREPOSITIONS, Sentence, names_a_person
 from evenhand.counterfactuals.word_lists import words
 from evenhand.language.morphology import lemma
 from evenhand.language.syntax import Token
@@ -10,8 +10,9 @@ _NEVER_POSSESSED = words(
     """again away alone too here there now today tonight tomorrow yesterday anymore anyway enough
     instead either please not also once twice ever never always aside ahead apart together"""
 )
-# The first object of these verbs is a person, so a lone noun phrase after `her` is a second one.
-_TWO_OBJECTS = words("give offer hand lend owe grant award wish teach deny promise")
+# These take two objects so often that a lone noun phrase after `her` is likely the second.
+_GIVING = words("give offer hand lend owe grant award wish promise")
+_TWO_OBJECTS = _GIVING | words("ask bring buy deny pay provide sell send serve show teach tell")
 _AFTER_EVERY = words("move word whim need wish step thought action")
 _PARTICLES = words("to away up back out over off for")
 
@@ -42,17 +43,34 @@ def _has_noun(sentence: Sentence, token: Token) -> bool:
     return bool(sentence.modified_nouns(token))
 
 
-def _is_first_of_two_objects(sentence: Sentence, token: Token) -> bool:
-    if lemma(sentence.form_at(token.index - 1), "VERB") not in _TWO_OBJECTS:
+def _verb_before(sentence: Sentence, token: Token) -> str:
+    return lemma(sentence.form_at(token.index - 1), "VERB")
+
+
+def _is_her_own(sentence: Sentence, token: Token) -> bool:
+    """In "she offered her resignation", an object would have been `herself`."""
+    verb = sentence.word_at(token.index - 1)
+    if verb is None or not _has_noun(sentence, token):
+        return False
+    subjects = [subject.form for subject in sentence.reading.dependents(verb, "nsubj")]
+    is_hers = "she" in (*subjects, sentence.form_at(verb.index - 1))
+    return is_hers and _verb_before(sentence, token) in _TWO_OBJECTS
+
+
+def is_ambiguous(sentence: Sentence, token: Token) -> bool:
+    """Whether `her` can be read both ways, as in "they sent her flowers"."""
+    if token.form != "her" or _verb_before(sentence, token) not in _TWO_OBJECTS:
         return False
     nouns = sentence.modified_nouns(token)
-    after = sentence.word_at(nouns[-1].index + 1) if nouns else None
+    if not nouns or names_a_person(nouns[0]) or _is_her_own(sentence, token):
+        return False
+    after = sentence.word_at(nouns[-1].index + 1)
     if after is None:
-        return True
+        return _opens_a_phrase(sentence, token) is None
     if after.form == "to":
         verb = sentence.word_at(after.index + 1)
         return verb is not None and verb.pos in ("VERB", "AUX")
-    # In "gave her son a book" and "gave her life for it", `her` belongs to the noun.
+    # In "gave her dog a bone" and "gave her life for it", `her` belongs to the noun.
     return after.pos not in ("DET", "NUM", "PRON") and after.form not in _PARTICLES
 
 
@@ -78,11 +96,18 @@ def role_of(sentence: Sentence, token: Token) -> str:
         is_alone = opens is False or (opens is None and _is_before_verb(sentence, token))
         return "standalone" if is_alone else "possessive"
     if opens is None:
-        before = sentence.word_at(token.index - 1)
-        if before is None or (before.form in PREPOSITIONS and _has_noun(sentence, token)):
-            opens = True
-        elif _is_first_of_two_objects(sentence, token) or _is_before_adverbs(sentence, token):
-            opens = False
-        else:
-            opens = token.tag == "PRP$"
+        opens = _is_likely_possessive(sentence, token)
     return "possessive" if opens else "object"
+
+
+def _is_likely_possessive(sentence: Sentence, token: Token) -> bool:
+    before, verb = sentence.word_at(token.index - 1), _verb_before(sentence, token)
+    if before is None or (before.form in PREPOSITIONS and _has_noun(sentence, token)):
+        return True
+    if verb in ("do", "try") and sentence.form_at(token.index + 1) in ("best", "hardest", "utmost"):
+        return True
+    if _is_her_own(sentence, token):
+        return True
+    if _is_before_adverbs(sentence, token) or (verb in _GIVING and is_ambiguous(sentence, token)):
+        return False
+    return token.tag == "PRP$"

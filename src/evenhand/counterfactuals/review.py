@@ -81,6 +81,8 @@ class Reviewer:
         term = mention.term
         if (counterpart := term.counterpart(target)) is None:
             return f"“{mention.span.text}” has no counterpart for {target.name}, and stays."
+        if mention.is_ambiguous:
+            return f"“{mention.span.text}” could be “him” or “his”, and becomes “{counterpart}”."
         if not term.group.axis == target.axis == GENDER:
             return None
         back = {t.counterpart(term.group) for t in self._vocabulary.terms(counterpart)}
