@@ -45,9 +45,10 @@ class TwinMaker:
         self._request = request or Request()
         self._vocabulary = self._request.vocabulary
         self._reviewer = Reviewer(self._vocabulary)
+        self._wanted = {group for groups in self._request.targets.values() for group in groups}
         self._first_words = {
             key_of(spelling).partition(" ")[0]
-            for group in self._request.targets
+            for group in self._wanted.union(self._request.targets)
             for spellings in group.forms.values()
             for spelling in spellings
         }
@@ -142,8 +143,7 @@ class TwinMaker:
         if stuck := next((m for m in found.mentions if m.term.group in asked), None):
             names = " or ".join(group.name for group in asked[stuck.term.group])
             return f"“{stuck.span.text}” has no counterpart for {names}."
-        wanted = {group for targets in asked.values() for group in targets}
-        if same := next((m for m in found.mentions if m.term.group in wanted), None):
+        if same := next((m for m in found.mentions if m.term.group in self._wanted), None):
             return f"The text names only the group to swap to: {same.term.group.name}."
         reason = f"No mention to swap was found for {', '.join(self._request.asked)}."
         kept = dict.fromkeys(
