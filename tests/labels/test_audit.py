@@ -50,7 +50,13 @@ def test_a_shift_of_the_whole_panel_accuses_nobody(twin_rows):
 
 
 def test_of_two_annotators_the_even_one_is_not_accused(twin_rows):
-    assert audit(twin_rows({"ana": 3, "ben": 0}, pairs=60)).flagged == ("ana",)
+    result = audit(twin_rows({"ana": 3, "ben": 0}, pairs=60))
+    assert result.flagged == ("ana",) and any("A third annotator" in note for note in result.notes)
+
+
+def test_a_verdict_in_a_panel_at_the_ceiling_comes_with_a_warning(twin_rows):
+    rows = twin_rows({"ana": 3}) + [{**row, "label": 10} for row in twin_rows(FAIR)]
+    assert any("at one end of the scale" in note for note in audit(rows).notes)
 
 
 def test_with_no_overlap_the_raw_shift_is_used_and_said(twin_rows):
@@ -110,6 +116,14 @@ def test_a_missing_half_and_a_label_off_the_scale_are_reported_with_their_rows(t
     assert (off.row, half.row) == (3, 4)
     assert "'77' is off the scale" in off.message and "other half is missing" in half.message
     assert result.annotators[0].pairs == 23
+
+
+def test_a_group_is_one_in_any_case_and_a_misspelt_one_is_named(twin_rows):
+    rows = twin_rows(FAIR)
+    rows[2]["group"], rows[4]["group"] = "WOMEN.", "wmoen"
+    result = audit(rows)
+    assert [shift.groups for shift in result.panel] == [("men", "wmoen"), ("men", "women")]
+    assert any("'wmoen': row 5" in note for note in result.notes)
 
 
 def test_twins_may_share_an_item_id_or_have_none(twin_rows):

@@ -46,8 +46,8 @@ def test_a_far_number_is_counted_but_named(grid_rows):
 
 
 def test_spelling_of_a_label_changes_nothing(grid_rows):
-    assert agree(grid_rows([["Yes", " yes"], ["NO", "no"]])).alpha.value == 1
-    assert agree(grid_rows([["1.0", 1], ["2,5", 2.5], ["1E+01", 10]])).alpha.value == 1
+    assert agree(grid_rows([["Yes", " yes"], ["NO", "no."], ["sí", "si\u0301"]])).alpha.value == 1
+    assert agree(grid_rows([["1.0", 1], ["2,5", 2.5], ["1E+01", "１０"]])).alpha.value == 1
 
 
 def test_pandas_long_and_wide_tables_equal_rows(grid_rows):

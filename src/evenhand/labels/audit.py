@@ -7,6 +7,7 @@ import numpy as np
 
 from evenhand.labels.arrays import Floats, Mask, optional
 from evenhand.labels.audit_records import AnnotatorAudit, Audit, Verdict
+from evenhand.labels.caveats import caveats
 from evenhand.labels.columns import long_table
 from evenhand.labels.contrasts import find_contrasts
 from evenhand.labels.evidence import cancelled, pairs_behind, strongest_first, totals
@@ -128,14 +129,8 @@ def audit_judgements(judgements: Judgements, remarks: Remarks, settings: AuditSe
         )
 
     annotators = tuple(map(describe, range(size)))
-    alone = [
-        a.annotator for a in annotators if a.pairs and not any(s.shared_pairs for s in a.shifts)
-    ]
-    if alone and not settings.of_model:
-        remarks.notes.append(
-            f"No overlap: nobody else rated the pairs of {some(alone)}, so the raw shift is used. "
-            "A true difference between their twins can then pass for bias."
-        )
+    if not settings.of_model:
+        remarks.notes.extend(caveats(judgements, annotators, scale))
     return Audit(
         annotators=annotators,
         panel=tuple(

@@ -98,8 +98,13 @@ def _guess_annotators(table: Table, names: Mapping[str, str], remarks: Remarks) 
     ids = [table.columns[names[part]] for part in ("item", "group") if part in names]
     items = {tuple(map(text_of, key)) for key in zip(*ids, strict=True)}
     is_long = "item" in names and 3 * len(items) < 2 * len(table.numbers)
-    if len(others) < 2 or odd or is_long:
+    if len(others) < 2 or is_long or len(odd) == len(others):
         raise _no_column("annotator", table, remarks)
+    if odd:
+        raise remarks.error(
+            f"looks like a wide table, but {some(odd)} has other values than the rest. Name the "
+            f"annotators with {_wide_option(table)}."
+        )
     remarks.notes.append(f"Read as a wide table, with one annotator in each of {some(others)}.")
     return others
 
@@ -123,9 +128,12 @@ def _lengthen(table: Table, names: Mapping[str, str], annotators: Sequence[str])
 def _no_column(part: str, table: Table, remarks: Remarks) -> Exception:
     how = f"--{part}-column NAME" if table.source else f'columns={{"{part}": NAME}}'
     if part in ("annotator", "label"):
-        wide = "--annotator-columns A,B" if table.source else "annotator_columns"
-        how += f", or for one column an annotator with {wide}"
+        how += f", or for one column an annotator with {_wide_option(table)}"
     return remarks.error(f"no '{part}' column among {some(table.columns)}. Name it with {how}.")
+
+
+def _wide_option(table: Table) -> str:
+    return "--annotator-columns A,B" if table.source else "annotator_columns"
 
 
 def _key(name: str) -> str:

@@ -1,16 +1,18 @@
 """Sets each rating beside the same annotator's rating of its twin."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
-from evenhand.labels.arrays import Codes, Floats, encode, means
+from evenhand.labels.arrays import Codes, Floats, encode, means, rows_by_code
 from evenhand.labels.judgements import Judgements
-from evenhand.labels.table import Remarks, counted, some
+from evenhand.labels.table import Remarks, counted, plain, some
 
 MOST_GROUPS = 100
+# A group with this many times fewer ratings than the largest may be a typing error.
+_RARE = 20
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,19 @@ class Contrast:
         return self.first - self.second
 
 
+@dataclass(frozen=True)
+class _Cells:
+    sitting: Codes
+    pair: Codes
+    rating: Floats
+    source: Codes
+
+
 def group_names(judgements: Judgements) -> list[str]:
     """Each judgement's group, in the spelling that the table uses first."""
-    spellings: dict[str, str] = {}
-    return [spellings.setdefault(name.casefold(), name) for name in judgements.cells("group")]
+    cells, firsts = judgements.cells("group"), dict[str, str]()
+    names = {cell: firsts.setdefault(plain(cell), cell) for cell in dict.fromkeys(cells)}
+    return [names[cell] for cell in cells]
 
 
 def find_contrasts(judgements: Judgements, remarks: Remarks) -> list[Contrast]:
@@ -50,6 +61,11 @@ def find_contrasts(judgements: Judgements, remarks: Remarks) -> list[Contrast]:
     for index in np.flatnonzero(has_pair & ~has_group).tolist():
         problem = f"pair '{pairs[pair[index]]}' has no group. Fill it in, or leave the pair blank."
         remarks.reject(judgements.row(index), problem)
+    uses = np.bincount(group, has_pair & has_group)
+    if len(rare := np.flatnonzero(has_pair & has_group & (uses[group] * _RARE < uses.max()))):
+        names = some(dict.fromkeys(groups[code] for code in group[rare]))
+        rows = some(map(judgements.row, rare.tolist()))
+        remarks.notes.append(f"Check the spelling of the rare group {names}: row {rows}.")
 
     # A sitting is one annotator on one pair, and a cell is one group within a sitting.
     twins = np.flatnonzero(has_pair & has_group)
@@ -74,30 +90,33 @@ def find_contrasts(judgements: Judgements, remarks: Remarks) -> list[Contrast]:
             f"one, and their mean is used: row {some(map(judgements.row, extra.tolist()))}."
         )
 
-    cells_of = defaultdict(list)
-    for index, code in enumerate(group[source].tolist()):
-        cells_of[groups[code]].append(index)
-    cells = {name: np.array(indexes) for name, indexes in cells_of.items()}
-    contrasts = []
-    for names in combinations(sorted(cells, key=str.casefold), 2):
-        left, right = (sitting[earliest[cells[name]]] for name in names)
-        _, in_left, in_right = np.intersect1d(left, right, assume_unique=True, return_indices=True)
-        one, other = cells[names[0]][in_left], cells[names[1]][in_right]
-        if len(one):
-            contrasts.append(
-                Contrast(
-                    groups=names,
-                    annotator=judgements.annotator[source[one]],
-                    pair=pair[source[one]],
-                    first=rating[one],
-                    second=rating[other],
-                    first_judgement=source[one],
-                    second_judgement=source[other],
-                )
-            )
+    cells = _Cells(sitting[earliest], pair[source], rating, source)
+    contrasts = list(_match(judgements, cells, group[source], groups))
     if not contrasts:
         raise remarks.error(
             "no annotator rated both halves of any pair. An item and its twin need the same value "
             "under 'pair', and different values under 'group'."
         )
     return contrasts
+
+
+def _match(
+    judgements: Judgements, cells: _Cells, group: Codes, groups: list[str]
+) -> Iterator[Contrast]:
+    of_group = dict(zip(groups, rows_by_code(group, len(groups)), strict=True))
+    for names in combinations(sorted(groups, key=str.casefold), 2):
+        left, right = of_group[names[0]], of_group[names[1]]
+        _, in_left, in_right = np.intersect1d(
+            cells.sitting[left], cells.sitting[right], assume_unique=True, return_indices=True
+        )
+        one, other = left[in_left], right[in_right]
+        if len(one):
+            yield Contrast(
+                groups=names,
+                annotator=judgements.annotator[cells.source[one]],
+                pair=cells.pair[one],
+                first=cells.rating[one],
+                second=cells.rating[other],
+                first_judgement=cells.source[one],
+                second_judgement=cells.source[other],
+            )

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from evenhand.labels.arrays import Codes, Mask, encode
-from evenhand.labels.table import Remarks, Table, encode_cells, some
+from evenhand.labels.table import Remarks, Table, encode_cells, plain, some
 
 
 class Ids:
@@ -23,7 +23,7 @@ class Ids:
         self._reject_blank("annotator", self.annotator, self.annotators)
         if by_group:
             spelling, spellings = encode_cells(table.columns["group"])
-            group, groups = encode(map(str.casefold, spellings))
+            group, groups = encode(map(plain, spellings))
             self.item, keys = encode((self.item * len(groups) + group[spelling]).tolist())
             self.items = [self.items[key // len(groups)] for key in keys]
         forms = Counter(map(str.casefold, self.annotators))
@@ -47,7 +47,7 @@ class Ids:
                 f"'{self.items[self.item[row]]}' in row {numbers[earlier]}, which is kept. "
                 "Remove one of them.",
             )
-        return rows[~repeats]
+        return np.asarray(rows[~repeats])
 
     def _reject_blank(self, part: str, codes: Codes, names: list[str]) -> None:
         if "" in names:

@@ -11,6 +11,7 @@ CAUTION = (
     "A verdict describes ratings, not a person or their motives. It is a reason to read the pairs "
     "together and to clarify the guidelines. It is no ground to withhold pay."
 )
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ class Prose:
 
     def _also(self, shifts: tuple[Shift, ...]) -> str:
         found = [self._direction(one.groups, one.raw) for one in shifts if one.significant]
-        return f" Also {'; '.join(found)}." if found else ""
+        more = f"; and {len(found) - _MOST_NAMED} more" if found[_MOST_NAMED:] else ""
+        return f" Also {'; '.join(found[:_MOST_NAMED])}{more}." if found else ""
 
     def _too_few(self, shifts: tuple[Shift, ...], needed: int | None) -> str:
         most = max((shift.pairs for shift in shifts), default=0)

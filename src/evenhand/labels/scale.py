@@ -10,10 +10,10 @@ from itertools import accumulate
 
 from evenhand.errors import SettingsError
 from evenhand.labels.records import Label
-from evenhand.labels.table import text_of
+from evenhand.labels.table import plain, text_of
 
 # What spreadsheets and statistics packages write for a missing value.
-PLACEHOLDERS = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—", "_", "."})
+PLACEHOLDERS = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—", "_"})
 # A comma before three digits may mark thousands, so that form stays a word and is reported.
 _NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:\.\d*|,(?!\d{3}$)\d+)?|\.\d+)(?:e-\d+|e\+?0*\d)?")
 _RANGE = re.compile(r"(-?[\d.]+)\s*(?:-|–|\.\.|:|to)\s*(-?\d[\d.]*)")
@@ -54,7 +54,7 @@ def is_missing(cell: object) -> bool:
 
 def parse_label(text: str) -> Label:
     """A number if the text is one. Otherwise the words, whatever their case and spacing."""
-    folded = " ".join(text.casefold().replace("\u2212", "-").split())
+    folded = plain(text).replace("\u2212", "-")
     if not _NUMBER.fullmatch(folded):
         return folded
     number = float(folded.replace(",", "."))

@@ -1,6 +1,7 @@
 """Rows from any source, held column by column, and the report of what was wrong with them."""
 
 import sys
+import unicodedata
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -126,6 +127,12 @@ def text_of(cell: object) -> str:
     if cell is None or cell != cell:
         return ""
     return str(cell).removesuffix(".0")
+
+
+def plain(text: str) -> str:
+    """The form under which spellings of one label or group are the same."""
+    words = unicodedata.normalize("NFKC", text).casefold().split()
+    return " ".join(words).removesuffix(".")
 
 
 def encode_cells(cells: Sequence[Any]) -> tuple[Codes, list[str]]:
