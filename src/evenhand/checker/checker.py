@@ -10,6 +10,7 @@ from evenhand.checker.sentence import CheckedSentence, SentenceChecker
 from evenhand.inference.workers import map_in_order
 from evenhand.language.naming import name_subjects
 from evenhand.settings.options import CheckOptions
+from evenhand.stereotypes.stereotype import Stereotype
 from evenhand.text.document import Document
 from evenhand.text.passage import Passage
 from evenhand.text.span import Span
@@ -36,6 +37,15 @@ def _warnings(document: Document, results: Sequence[CheckedSentence]) -> tuple[s
     elif all(skipped):
         warnings.append("Too short to judge: a sentence needs three words or more.")
     return tuple(dict.fromkeys(warnings))
+
+
+def _stereotypes(results: Sequence[CheckedSentence]) -> tuple[Stereotype, ...]:
+    """A sentence that was read again with the next one is not reported twice."""
+    kept: list[Stereotype] = []
+    for result in results:
+        if not (kept and result.stereotypes and kept[-1].overlaps(result.stereotypes[0])):
+            kept += result.stereotypes
+    return tuple(kept)
 
 
 class Checker:
@@ -77,7 +87,6 @@ class Checker:
         names = {subject.start: subject.name for subject in subjects}
         said_of = {start: names[at] for result in results for start, at in result.said_of.items()}
         findings = (replace(f, subject=said_of.get(f.start)) for r in results for f in r.findings)
-        stereotypes = (stereotype for result in results for stereotype in result.stereotypes)
         injustices = (
             evidence.about(said_of.get(start := evidence.phrase.start), document.locate(start))
             for result in results
@@ -94,6 +103,6 @@ class Checker:
             sentences=tuple(result.sentence for result in results),
             findings=tuple(findings) if "wording" in self._analyses else None,
             subjects=tuple(subjects),
-            stereotypes=tuple(stereotypes) if "stereotypes" in self._analyses else None,
+            stereotypes=_stereotypes(results) if "stereotypes" in self._analyses else None,
             injustices=tuple(injustices) if "stereotypes" in self._analyses else None,
         )

@@ -84,6 +84,9 @@ class SentenceChecker:
             return CheckedSentence(sentence, wording.findings, subjects, said_of)
 
         found = self._stereotypes.analyse(passage, reading, groups)
+        if not found.stereotypes and (wider := self._stereotypes.context(passage, reading, groups)):
+            both = self._reader.read(wider)
+            found = self._stereotypes.analyse(passage, both, self._identities.mentions(both))
         evidence = self._evidence(passage, reading, wording.findings, found.stereotypes)
         return CheckedSentence(
             sentence,

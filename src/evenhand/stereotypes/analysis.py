@@ -14,9 +14,13 @@ from evenhand.stereotypes.candidates import Candidate, Proposal, Proposer
 from evenhand.stereotypes.catalogue import Catalogue
 from evenhand.stereotypes.stereotype import Concept, Stereotype
 from evenhand.text.passage import Passage
+from evenhand.text.span import Span, span_of
 
 MOST_STEREOTYPES = 6
 MOST_CONCEPTS = 3
+
+_THEY = frozenset({"they", "them", "their", "these", "those"})
+_LONGEST_CONTEXT = 400
 
 # A model's text is shown only if it is one short clause of plain words.
 _PLAIN_WORDS = re.compile(r"[^\W\d_][\w'’, -]{1,140}")
@@ -60,18 +64,34 @@ class StereotypeAnalysis:
         self._shown = MOST_STEREOTYPES if show_all else 1
         self._least_similarity = gate.settings["least_similarity"]
 
+    def context(
+        self, passage: Passage, reading: Reading, mentions: Sequence[GroupMention]
+    ) -> Span | None:
+        """The sentence with the one before, if it answers that or says "they" of its group."""
+        before = passage.before(reading.span)
+        if before is None or reading.span.end - before.start > _LONGEST_CONTEXT:
+            return None
+        leans_back = before.text.endswith("?") or (
+            any(token.form in _THEY for token in reading.tokens)
+            and all(mention.way == "reference" for mention in mentions)
+            and gate_score(self._gate, reading) >= self._gate.settings["threshold"]
+        )
+        return span_of(passage.prose, before.start, reading.span.end) if leans_back else None
+
     def analyse(
         self, passage: Passage, reading: Reading, mentions: Sequence[GroupMention]
     ) -> SentenceStereotypes:
         score = gate_score(self._gate, reading)
-        if reading.is_too_short or not mentions or score < self._gate.settings["threshold"]:
+        named = [mention for mention in mentions if mention.way != "reference"]
+        # Nearly every sentence has a "he" or a country in it, so a mere reference needs more.
+        needed = self._gate.settings["threshold" if named else "reference_threshold"]
+        if reading.is_too_short or not mentions or score < needed:
             return SentenceStereotypes()
         text = " ".join(reading.span.text.split())
         vector = self._embedder.embed(text)
         proposals = [propose(text) for propose in self._proposers]
         candidates = [c for proposal in proposals for c in proposal.candidates]
         # A group that is only referred to is considered when no named one has a match.
-        named = [mention for mention in mentions if mention.way != "reference"]
         ranked = self._rank(named, candidates, vector) or self._rank(mentions, candidates, vector)
         ranked = ranked or self._general(named, vector)
         return SentenceStereotypes(

@@ -1,5 +1,7 @@
 """A document made ready for analysis."""
 
+from bisect import bisect_left
+
 from evenhand.text.document import Document
 from evenhand.text.quotations import Quotations, blank_block_marks
 from evenhand.text.sentences import split_sentences
@@ -17,6 +19,10 @@ class Passage:
 
     def span(self, start: int, end: int) -> Span:
         return span_of(self.document.text, start, end)
+
+    def before(self, sentence: Span) -> Span | None:
+        at = bisect_left(self.sentences, sentence.start, key=lambda other: other.start)
+        return self.sentences[at - 1] if at else None
 
     def is_quoted(self, span: Span) -> bool:
         return self.quotations.around(span.start) is not None

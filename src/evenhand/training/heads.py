@@ -98,7 +98,8 @@ class HeadFitter:
 
         tensors = self._linear(rows, 1)
         dev = self._readings([example for example, _ in gate_dev()])
-        return tensors, gate_settings(Head(tensors, {}), dev, self._embedder)
+        news = [e for e in labelled_news(self._data, "dev") if not e.labels["stereotype"]]
+        return tensors, gate_settings(Head(tensors, {}), dev, self._readings(news), self._embedder)
 
     def kind(self) -> Fitted:
         def rows(split: Split) -> tuple[Tensor, Tensor]:

@@ -21,6 +21,8 @@ from evenhand.wording.tagger import Tagger
 
 # The share of each style of fair dev sentence that may pass the gate.
 GATE_FALSE_ALARMS = {"news": 0.03, "plain": 0.02, "counter": 0.1}
+# The share of real news sentences that may pass it when they only refer to a group.
+NEWS_FALSE_ALARMS = 0.001
 # The share of stereotyped dev sentences whose best match is judged too far to show.
 TOO_FAR = 0.05
 INJUSTICE_PRECISION = 0.7
@@ -31,8 +33,10 @@ def gate_dev() -> list[tuple[Example, str]]:
     return [(Example(row["text"], group=row["group"] or None), row["style"]) for row in rows]
 
 
-def gate_settings(gate: Head, readings: Sequence[Reading], embedder: Embedder) -> dict[str, float]:
-    """`readings` are those of `gate_dev`."""
+def gate_settings(
+    gate: Head, readings: Sequence[Reading], news: Sequence[Reading], embedder: Embedder
+) -> dict[str, float]:
+    """`readings` are those of `gate_dev`, and `news` those of real sentences with no stereotype."""
     cases = list(zip(gate_dev(), readings, strict=True))
     cuts = [
         np.quantile(
@@ -42,8 +46,13 @@ def gate_settings(gate: Head, readings: Sequence[Reading], embedder: Embedder) -
     ]
     # Nothing is shown that the gate itself holds to be less likely than not.
     threshold = round(float(max(0.5, *cuts)), 3)
+    in_news = np.quantile([gate_score(gate, reading) for reading in news], 1 - NEWS_FALSE_ALARMS)
+    settings = {
+        "threshold": threshold,
+        "reference_threshold": round(max(threshold, float(in_news)), 3),
+    }
     identities = Identities()
-    open_gate = replace(gate, settings={"threshold": threshold, "least_similarity": -1.0})
+    open_gate = replace(gate, settings={**settings, "least_similarity": -1.0})
     analysis = StereotypeAnalysis(open_gate, embedder, identities, Catalogue(embedder, identities))
     similarities = [
         found.similarity
@@ -54,7 +63,7 @@ def gate_settings(gate: Head, readings: Sequence[Reading], embedder: Embedder) -
         ).stereotypes
     ]
     least = round(float(np.quantile(similarities, TOO_FAR)), 2)
-    return {"threshold": threshold, "least_similarity": least}
+    return {**settings, "least_similarity": least}
 
 
 def injustice_thresholds(
