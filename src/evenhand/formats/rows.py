@@ -1,12 +1,11 @@
 """A row of a table, and how its columns are named."""
 
-import re
-import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-_SPACING = re.compile(r"[\s_\-\ufeff\u200b]+")
+from evenhand.text.names import column_key
+
 _LONGEST_NAME = 200
 
 
@@ -28,19 +27,21 @@ class Rejection:
 def find_column(columns: Iterable[str], *names: str) -> str | None:
     """The column called by the earliest of `names`, whatever its case, spacing or BOM."""
     columns = list(columns)
-    by_key = {_key(column): column for column in reversed(columns)}
+    by_key = {column_key(column): column for column in reversed(columns)}
     for name in names:
         if name in columns:
             return name
-        if _key(name) in by_key:
-            return by_key[_key(name)]
+        if column_key(name) in by_key:
+            return by_key[column_key(name)]
     return None
 
 
 def count_named(cells: Iterable[object], names: Collection[str]) -> int:
     """How many of `names` stand among the cells."""
-    keys = {_key(cell) for cell in cells if isinstance(cell, str) and len(cell) <= _LONGEST_NAME}
-    return len(keys & {_key(name) for name in names})
+    keys = {
+        column_key(cell) for cell in cells if isinstance(cell, str) and len(cell) <= _LONGEST_NAME
+    }
+    return len(keys & {column_key(name) for name in names})
 
 
 def cell_text(value: object) -> str:
@@ -55,7 +56,3 @@ def listed(names: Iterable[str], *, most: int = 12) -> str:
     names = list(names)
     shown = ", ".join(f"'{name[:40]}…'" if name[40:] else f"'{name}'" for name in names[:most])
     return f"{shown} and {len(names) - most} more" if names[most:] else shown
-
-
-def _key(name: str) -> str:
-    return _SPACING.sub("", unicodedata.normalize("NFKC", name)).casefold()

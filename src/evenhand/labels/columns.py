@@ -1,6 +1,5 @@
 """Finds which column plays which part, and turns a wide table into a long one."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from statistics import median_low
@@ -9,6 +8,7 @@ from typing import Any
 from evenhand.errors import SettingsError
 from evenhand.labels.scale import is_missing, parse_label
 from evenhand.labels.table import Remarks, Rows, Table, as_table, some, text_of
+from evenhand.text.names import column_key
 
 USUAL_NAMES = {
     "item": ("item", "item_id", "task", "task_id", "id"),
@@ -63,19 +63,21 @@ def _find_parts(
     if unknown := given.keys() - USUAL_NAMES.keys():
         raise SettingsError(f"columns has {some(unknown)}. Its keys are {', '.join(USUAL_NAMES)}.")
     names = {part: _find_given(table, name, remarks) for part, name in given.items()}
-    free = {_key(name): name for name in reversed([*table.columns]) if name not in names.values()}
+    free = {
+        column_key(name): name for name in reversed([*table.columns]) if name not in names.values()
+    }
     for part, usual in USUAL_NAMES.items():
-        found = [free[_key(name)] for name in usual if _key(name) in free]
+        found = [free[column_key(name)] for name in usual if column_key(name) in free]
         if found and part not in names and part != unwanted:
             names[part] = found[0]
-            if found[1:] and _key(found[0]) != part:
+            if found[1:] and column_key(found[0]) != part:
                 remarks.notes.append(f"The {part} is read from '{found[0]}', not '{found[1]}'.")
     return names
 
 
 def _find_given(table: Table, name: str, remarks: Remarks) -> str:
     for column in sorted(table.columns, key=lambda column: column != name):
-        if _key(column) == _key(name):
+        if column_key(column) == column_key(name):
             return column
     raise remarks.error(f"there is no column '{name}'. Choose from {some(table.columns)}.")
 
@@ -134,7 +136,3 @@ def _no_column(part: str, table: Table, remarks: Remarks) -> Exception:
 
 def _wide_option(table: Table) -> str:
     return "--annotator-columns A,B" if table.source else "annotator_columns"
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\s_\-\ufeff\u200b]+", "", name).casefold()

@@ -15,7 +15,8 @@ from evenhand.labels.marks import has_lists, has_spans
 from evenhand.labels.options import Method, check_between, choose
 from evenhand.labels.records import Label, Record, RejectedRow
 from evenhand.labels.scale import ScaleOption, parse_scale
-from evenhand.labels.table import Remarks, Rows, counted, some, text_of
+from evenhand.labels.table import Remarks, Rows, some, text_of
+from evenhand.text.names import counted
 
 # Items times different labels, for the methods that weigh every label for every item.
 MOST_CELLS = 50_000_000

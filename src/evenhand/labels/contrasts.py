@@ -8,7 +8,8 @@ import numpy as np
 
 from evenhand.labels.arrays import Codes, Floats, encode, means, rows_by_code
 from evenhand.labels.judgements import Judgements
-from evenhand.labels.table import Remarks, counted, plain, some
+from evenhand.labels.table import Remarks, plain, some
+from evenhand.text.names import counted
 
 MOST_GROUPS = 100
 # A group with this many times fewer ratings than the largest may be a typing error.

@@ -9,7 +9,8 @@ from evenhand.labels.arrays import Codes, Floats, Mask, select
 from evenhand.labels.ids import Ids
 from evenhand.labels.records import Label
 from evenhand.labels.scale import PLACEHOLDERS, Scale, infer_scale, parse_label, stray_numbers
-from evenhand.labels.table import Remarks, Table, counted, encode_cells, some
+from evenhand.labels.table import Remarks, Table, encode_cells, some
+from evenhand.text.names import counted
 
 
 @dataclass(frozen=True)

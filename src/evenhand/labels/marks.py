@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from evenhand.labels.ids import Ids
 from evenhand.labels.records import Label
 from evenhand.labels.scale import PLACEHOLDERS, Scale, is_missing, parse_label
-from evenhand.labels.table import Remarks, Table, counted, some, text_of
+from evenhand.labels.table import Remarks, Table, some, text_of
+from evenhand.text.names import counted
 
 # What an annotator who looked at an item and found nothing may write.
 _NOTHING = frozenset({"none", "nothing"})

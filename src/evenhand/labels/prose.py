@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from evenhand.labels.audit_records import Shift, Verdict
 from evenhand.labels.records import Estimate, Label
 from evenhand.labels.shifts import FEWEST_PAIRS
-from evenhand.labels.table import counted
+from evenhand.text.names import counted
 
 CAUTION = (
     "A verdict describes ratings, not a person or their motives. It is a reason to read the pairs "

@@ -10,6 +10,7 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.labels.arrays import Codes, Mask, encode
 from evenhand.labels.records import RejectedRow
+from evenhand.text.names import counted
 
 MOST_COLUMNS = 2_000
 _SHOWN = 8
@@ -144,10 +145,6 @@ def encode_cells(cells: Sequence[Any]) -> tuple[Codes, list[str]]:
         return encode(text_of(c[0] if isinstance(c, list) and len(c) == 1 else c) for c in cells)
     merged, texts = encode(map(text_of, distinct))
     return merged[codes], texts
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def some(values: Iterable[object]) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from evenhand.labels.agreement_records import Agreement, AnnotatorPair
 from evenhand.labels.records import Estimate
-from evenhand.labels.table import counted
 from evenhand.render.figures import aligned, figure, notes_text, paragraph, with_interval
+from evenhand.text.names import counted
 
 
 def agreement_text(result: Agreement, *, pairs: int) -> Iterator[str]:

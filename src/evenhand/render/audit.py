@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from evenhand.labels.audit_records import AnnotatorAudit, Audit, Shift, Verdict
 from evenhand.labels.options import LabelType
 from evenhand.labels.power import Plan
-from evenhand.labels.table import counted
 from evenhand.render.figures import (
     ABSENT,
     aligned,
@@ -16,6 +15,7 @@ from evenhand.render.figures import (
     paragraph,
     with_interval,
 )
+from evenhand.text.names import counted
 
 _PAIRS_SHOWN = 3
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from evenhand.labels.consensus import Consensus, ItemLabel
 from evenhand.labels.options import Method
 from evenhand.labels.records import Label
-from evenhand.labels.table import counted, some
+from evenhand.labels.table import some
 from evenhand.render.figures import ABSENT, aligned, csv_text, figure, notes_text, paragraph
+from evenhand.text.names import counted
 
 
 def consensus_text(result: Consensus) -> Iterator[str]:

@@ -115,6 +115,9 @@ class PlainerWords:
             changed = changed or bool(options)
             spelled = [_in_british(option) if british else option for option in options]
             fitted = [match_case(option, term[0], reading) for option in spelled]
+            if at and phrase[at - 1].pos == "ADV" and parts[-1] != [""] and term[-1].pos != "ADV":
+                # In "pretty outrageous" the adverb cannot stay once its adjective has gone.
+                fitted = [option for option in fitted if option]
             parts.append(fitted or [term[0].text])
             at += len(term)
         if not changed or not all(token.is_word for token in phrase):

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
-from evenhand.training.evaluation import stereotypes, wording
+from evenhand.training.evaluation import stereotypes, swaps, wording
 from evenhand.training.evaluation.bench import Bench
 from evenhand.training.evaluation.figures import Figure
 
 _MEASURES: tuple[Callable[[Bench], Iterator[Figure]], ...] = (
     *(wording.wnc, wording.babe, wording.basil, wording.news, wording.syntax, wording.lexicons),
     *(stereotypes.stereotypes, stereotypes.sbic, stereotypes.injustices, stereotypes.newsmtsc),
+    swaps.swaps,
 )
 DEFAULT = tuple(measure.__name__ for measure in _MEASURES)
 # These run only when named: one needs torch, and the other a further download.
