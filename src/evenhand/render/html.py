@@ -33,6 +33,15 @@ class _Paragraph:
     notes: list[tuple[int, Note]] = field(default_factory=list)
 
 
+def _unwrapped(report: Report) -> str:
+    """The text with spaces for the line breaks inside sentences, so that the page can wrap it."""
+    pieces, done = [], 0
+    for sentence in report.sentences:
+        pieces += [report.text[done : sentence.start], re.sub(r"[\r\n]", " ", sentence.text)]
+        done = sentence.end
+    return "".join([*pieces, report.text[done:]])
+
+
 def _paragraphs(text: str, notes: Sequence[Note]) -> Iterator[_Paragraph]:
     breaks = {match.end() for match in _PARAGRAPH_END.finditer(text)}
     edges = {0, len(text), *breaks, *(at for n in notes for at in (n.span.start, n.span.end))}
@@ -58,6 +67,6 @@ def _paragraphs(text: str, notes: Sequence[Note]) -> Iterator[_Paragraph]:
 
 
 def write_html(reports: Iterable[Report], summary: Summary, stream: TextIO) -> None:
-    documents = ((report, _paragraphs(report.text, notes_of(report))) for report in reports)
+    documents = ((report, _paragraphs(_unwrapped(report), notes_of(report))) for report in reports)
     describe = {"describe_edit": describe_edit, "describe_place": describe_place}
     stream.writelines(fill("check.html", documents=documents, summary=summary, **describe))
