@@ -1,0 +1,1 @@
+"""Which way an article leans, explained by indicators."""
