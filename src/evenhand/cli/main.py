@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from evenhand import __version__
-from evenhand.cli import agree, audit, check, consensus, models, power, training, twins
+from evenhand.cli import agree, audit, check, consensus, indicators, models, power, training, twins
 from evenhand.cli.output import Status, tell
 from evenhand.errors import EvenhandError
 
@@ -17,6 +17,7 @@ app.command()(agree.agree)
 app.command()(consensus.consensus)
 app.command()(audit.audit)
 app.command()(power.power)
+app.add_typer(indicators.app, name="indicators")
 app.add_typer(models.app, name="models")
 app.command()(training.train)
 app.command()(training.evaluate)

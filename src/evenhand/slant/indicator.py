@@ -11,6 +11,8 @@ CATEGORIES = (
 )
 LEAST_CONFIDENCE = 1
 MOST_CONFIDENCE = 10
+# In characters. The embedder reads little more than half as many.
+LONGEST_TEXT = 2000
 
 
 @dataclass(frozen=True, slots=True)
