@@ -33,14 +33,6 @@ if TYPE_CHECKING:
 
 Entry = TypeVar("Entry")
 
-
-def _a_number(value: float) -> float:
-    # A range lets "nan" through.
-    if value != value:
-        raise typer.BadParameter("nan is not a number.")
-    return value
-
-
 IndexOption = Annotated[
     Path, typer.Option("--output", "-o", metavar="INDEX", help="The index to write.")
 ]
@@ -49,16 +41,13 @@ AlphaOption = Annotated[
     typer.Option(
         min=0,
         max=2,
-        callback=_a_number,
         metavar="DISTANCE",
         help="Keep one of each cluster of indicators that lie nearer than this. 0 keeps all.",
     ),
 ]
 ConfidenceOption = Annotated[
     float,
-    typer.Option(
-        min=1, max=10, callback=_a_number, metavar="N", help="Drop those of lower confidence."
-    ),
+    typer.Option(min=1, max=10, metavar="N", help="Drop those of lower confidence."),
 ]
 
 

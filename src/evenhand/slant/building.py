@@ -13,6 +13,7 @@ from evenhand.slant.indexing import Tracker, untracked
 from evenhand.slant.indicator import (
     CATEGORIES,
     LEAST_CONFIDENCE,
+    LONGEST_TEXT,
     MOST_CONFIDENCE,
     Indicator,
 )
@@ -122,7 +123,7 @@ class Build:
                 unread.append(article)
         unchecked = sum(
             not self._answers.get(self._key(self._backward(draft)))
-            for draft in without_conflicts(drafts, Counter())
+            for draft in _worth_checking(drafts, Counter())
         )
         return Estimate(
             articles=len(unread),
@@ -147,7 +148,7 @@ class Build:
         drafts = []
         for answer, article in zip(answers, self._articles, strict=True):
             drafts += _drafts(article, answer) if answer else []
-        drafts = without_conflicts(drafts, dropped)
+        drafts = _worth_checking(drafts, dropped)
 
         questions = [self._backward(draft) for draft in drafts]
         answers = self._ask(client, track(questions, "Checking indicators"), on_failure)
@@ -202,3 +203,9 @@ class Build:
 def _drafts(article: Article, answer: dict[str, str]) -> list[Indicator]:
     texts = {category: " ".join(answer[category].split()) for category in CATEGORIES}
     return [Indicator(text, category, article.label) for category, text in texts.items() if text]
+
+
+def _worth_checking(drafts: list[Indicator], dropped: Counter[Drop]) -> list[Indicator]:
+    short = [draft for draft in drafts if len(draft.text) <= LONGEST_TEXT]
+    dropped[Drop.TOO_LONG] += len(drafts) - len(short)
+    return without_conflicts(short, dropped)

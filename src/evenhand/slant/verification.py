@@ -13,6 +13,7 @@ _LEANINGS = ("left", "center", "right")
 class Drop(StrEnum):
     """Why an indicator was left out, worded to follow a count."""
 
+    TOO_LONG = "too long"
     REPEATED = "repeated"
     CONFLICTING = "given with conflicting labels"
     UNCHECKED = "with no usable answer when asked backwards"
