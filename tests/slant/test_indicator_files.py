@@ -100,6 +100,15 @@ def test_inditags_layout_is_read_without_a_header_and_keeps_its_quotes(tmp_path)
     assert "line 3 has 6 cells" in third.message
 
 
+def test_inditags_layout_is_known_past_a_broken_first_row_but_not_under_a_header(tmp_path):
+    row = "2\tCites\tTone and Language\tLeft\t7\n"
+    broken, sound = read(tmp_path / "a.txt", f"1\tMocks\tMood\tLeft\t7\n{row}")
+    assert "line 1 has the category 'Mood'" in broken.message
+    assert sound == Indicator("Cites", TONE, "left", confidence=7)
+    headed = read(tmp_path / "a.tsv", f"id\ttext\tcategory\tlabel\tweight\n{row}")
+    assert headed == [Indicator("Cites", TONE, "left", weight=7)]
+
+
 def test_a_spreadsheets_spellings_are_read(tmp_path):
     content = (
         "Our list\n\nIndicator;Category;Party;Weight\n"

@@ -120,7 +120,12 @@ def test_an_interrupted_build_says_how_to_go_on(arguments, server, tmp_path):
         server.stopping.wait()
 
     server.plays(model, model, hang)
-    command = [sys.executable, "-m", "evenhand", *arguments, "articles.csv"]
+    # A test run in the background would hand down a deaf ear to Ctrl-C.
+    program = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "from evenhand.cli.main import main; main()"
+    )
+    command = [sys.executable, "-c", program, *arguments, "articles.csv"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         assert waiting.wait(120)
         process.send_signal(signal.SIGINT)

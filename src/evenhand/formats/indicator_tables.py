@@ -38,7 +38,6 @@ _NAMES = {
 }
 _REQUIRED = ("text", "category", "label")
 _INDITAG_COLUMNS = ("id", "text", "category", "label", "confidence")
-_INDITAG_START = re.compile(r"\s*\d+\t[^\t\n]*\t([^\t\n]*)\t")
 _ROW_WORDS = {InputFormat.JSON: "record", InputFormat.JSONL: "line"}
 _NO_NUMBER = ("", "na", "n/a", "#n/a", "nan", "none", "null")
 # In 1,250 the comma might part thousands, so that is not read as a decimal comma.
@@ -73,10 +72,8 @@ def _rows(source: Source, options: ReadOptions) -> tuple[list[Row | Rejection], 
     kind = detect_format(
         source, given=options.input_format, encoding=encoding, default=InputFormat.CSV
     )
-    if kind is not InputFormat.XLSX:
-        start = _INDITAG_START.match(preview(source, encoding))
-        if start and _category(start[1]):
-            return list(_inditag_rows(source, encoding)), "line"
+    if kind is not InputFormat.XLSX and _is_inditag(preview(source, encoding)):
+        return list(_inditag_rows(source, encoding)), "line"
     expected = [name for names in _NAMES.values() for name in names]
     rows = list(read_rows(source, kind, encoding=encoding, sheet=options.sheet, expected=expected))
     columns = dict.fromkeys(name for row in rows if isinstance(row, Row) for name in row.cells)
@@ -93,6 +90,17 @@ def _rows(source: Source, options: ReadOptions) -> tuple[list[Row | Rejection], 
 def _renamed(row: Row, columns: dict[str, str | None]) -> Row:
     cells = {field: row.cells.get(column) for field, column in columns.items() if column}
     return Row(row.number, cells)
+
+
+def _is_inditag(start: str) -> bool:
+    """Whether a row in IndiTag's layout comes before any header. The first may be broken."""
+    for line in start.splitlines():
+        cells = line.split("\t")
+        if find_column((cell.strip('" ') for cell in cells), "text", "indicator", "category"):
+            return False
+        if len(cells) > 3 and cells[0].strip().isdecimal() and _category(cells[2]):
+            return True
+    return False
 
 
 def _inditag_rows(source: Source, encoding: str | None) -> Iterator[Row | Rejection]:

@@ -1,5 +1,6 @@
 """Finds each article's label: in a column of its table, or else in the name of its folder."""
 
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -21,8 +22,8 @@ def labelled_articles(
     spell = label_speller()
     for document in documents:
         if document.row is None:
-            place, file = document.id, Path(document.source or "")
-            label: object = file.absolute().parent.name if file.is_file() else None
+            place, file = document.id, Path(os.path.abspath(document.source or ""))
+            label: object = file.parent.name if file.is_file() else None
         else:
             place = f"{document.source}: row {document.row}"
             label = document.metadata.get(find_column(document.metadata, *names) or "")
