@@ -7,9 +7,10 @@ from pathlib import Path
 from evenhand.errors import SettingsError
 from evenhand.settings.config import choose, load_style
 from evenhand.settings.endpoint import Endpoint
+from evenhand.settings.slant import SlantOptions
 from evenhand.settings.style import SENSITIVITIES, HouseStyle
 
-ANALYSES = ("wording", "stereotypes")
+ANALYSES = ("wording", "stereotypes", "slant")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class CheckOptions:
     all_stereotypes: bool = False
     generate: bool = False
     endpoint: Endpoint | None = None
+    slant: SlantOptions = field(default_factory=SlantOptions)
 
 
 def choose_several(
@@ -41,10 +43,14 @@ def check_options(
     all_stereotypes: bool,
     generate: bool,
     endpoint: Endpoint | None,
+    slant: SlantOptions | None = None,
 ) -> CheckOptions:
     """Checks what a user asked for. An argument overrides the settings file."""
     style = load_style(config)
     if sensitivity is not None:
         style = replace(style, sensitivity=choose(sensitivity, SENSITIVITIES, "sensitivity"))
     analyses = choose_several(ANALYSES if only is None else only, ANALYSES, "only")
-    return CheckOptions(style, analyses, suggestions, all_stereotypes, generate, endpoint)
+    slant = slant or SlantOptions()
+    if slant != SlantOptions() and "slant" not in analyses:
+        raise SettingsError("descriptors and indicators are read by slant alone. Add slant to only.")
+    return CheckOptions(style, analyses, suggestions, all_stereotypes, generate, endpoint, slant)

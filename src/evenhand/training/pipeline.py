@@ -19,6 +19,7 @@ from evenhand.training.heads import HeadFitter
 from evenhand.training.own_data import written_wording
 from evenhand.training.public_data import PublicData
 from evenhand.training.recipe import SEED, SOURCES, stages
+from evenhand.training.slant import train_slant
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,10 @@ def generator(run: Run) -> None:
     fit_generator(run.data, run.store, run.weights, run.work, run.log)
 
 
+def slant(run: Run) -> None:
+    train_slant(run.data, run.store, run.log)
+
+
 STEPS: dict[str, Callable[[Run], None]] = {
-    step.__name__: step for step in (adapter, embedder, heads, generator)
+    step.__name__: step for step in (adapter, embedder, heads, generator, slant)
 }
