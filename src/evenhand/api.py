@@ -11,11 +11,14 @@ from evenhand.checker.checker import Checker
 from evenhand.checker.models import LoadedModels
 from evenhand.checker.report import Report
 from evenhand.errors import InputError
+from evenhand.formats.index_file import read_index
 from evenhand.formats.limits import check_length
 from evenhand.inference.store import ModelStore
 from evenhand.settings.endpoint import endpoint_from
 from evenhand.settings.options import CheckOptions, check_options
+from evenhand.settings.slant import TOP_INDICATORS, slant_options
 from evenhand.settings.style import Sensitivity
+from evenhand.slant.index import IndicatorIndex
 from evenhand.text.document import Document
 
 _loading = Lock()
@@ -27,8 +30,18 @@ def _models() -> LoadedModels:
 
 
 @lru_cache(maxsize=8)
-def _checker(options: CheckOptions) -> Checker:
-    return Checker(_models(), options)
+def _checker(options: CheckOptions, indicators: IndicatorIndex | None) -> Checker:
+    return Checker(_models(), options, indicators)
+
+
+@lru_cache(maxsize=2)
+def _index_at(path: Path, _changed: int | None) -> IndicatorIndex:
+    return read_index(path)
+
+
+def _index(path: Path) -> IndicatorIndex:
+    """A file is read again only when it changes."""
+    return _index_at(path.absolute(), path.stat().st_mtime_ns if path.is_file() else None)
 
 
 def _document(text: str, name: str) -> Document:
@@ -49,6 +62,9 @@ def check_many(
     chat_url: str | None = None,
     chat_model: str | None = None,
     config: str | PathLike[str] | None = None,
+    descriptors: Iterable[str] | None = None,
+    indicators: str | PathLike[str] | None = None,
+    top_indicators: int = TOP_INDICATORS,
 ) -> Iterator[Report]:
     """Reports for many texts, in order, on every core. Ids count from 1. See `check`."""
     if isinstance(texts, str):
@@ -61,9 +77,10 @@ def check_many(
         all_stereotypes=all_stereotypes,
         generate=generate,
         endpoint=endpoint_from(chat_url, chat_model),
+        slant=slant_options(descriptors, top_indicators),
     )
     with _loading:
-        checker = _checker(options)
+        checker = _checker(options, _index(Path(indicators)) if indicators else None)
     return checker.check_all(_document(text, str(n)) for n, text in enumerate(texts, 1))
 
 
@@ -78,10 +95,14 @@ def check(
     chat_url: str | None = None,
     chat_model: str | None = None,
     config: str | PathLike[str] | None = None,
+    descriptors: Iterable[str] | None = None,
+    indicators: str | PathLike[str] | None = None,
+    top_indicators: int = TOP_INDICATORS,
 ) -> Report:
     """The report for one text. The first call loads the models, and fetches them if need be.
 
     `only` names the analyses to run. `config` is a house style file; none is looked for.
+    `descriptors` are your own, to find in the text, and `indicators` is an index of your own.
     """
     document = _document(text, "text")
     (report,) = check_many(
@@ -94,5 +115,8 @@ def check(
         chat_url=chat_url,
         chat_model=chat_model,
         config=config,
+        descriptors=descriptors,
+        indicators=indicators,
+        top_indicators=top_indicators,
     )
     return replace(report, id=document.id)

@@ -7,13 +7,19 @@ from evenhand.checker.models import LoadedModels
 from evenhand.checker.proposers import load_proposers
 from evenhand.checker.report import SCHEMA, Report
 from evenhand.checker.sentence import CheckedSentence, SentenceChecker
+from evenhand.checker.slant import load_slant, unread_sentence
 from evenhand.inference.workers import map_in_order
 from evenhand.language.naming import name_subjects
 from evenhand.settings.options import CheckOptions
+from evenhand.slant.index import IndicatorIndex
+from evenhand.slant.records import Slant
 from evenhand.stereotypes.stereotype import Stereotype
 from evenhand.text.document import Document
 from evenhand.text.passage import Passage
 from evenhand.text.span import Span
+
+# The slant, if it was asked for, and its warnings.
+_Ending = tuple[Slant | None, list[str]]
 
 
 def _tasks(documents: Iterable[Document]) -> Iterator[tuple[Passage, Span | None]]:
@@ -49,17 +55,22 @@ def _stereotypes(results: Sequence[CheckedSentence]) -> tuple[Stereotype, ...]:
 
 
 class Checker:
-    def __init__(self, models: LoadedModels, options: CheckOptions) -> None:
+    def __init__(
+        self, models: LoadedModels, options: CheckOptions, indicators: IndicatorIndex | None = None
+    ) -> None:
         proposers, versions = load_proposers(models.store, options)
         self._analyses = options.analyses
-        self._sentences = SentenceChecker(models, options, proposers)
+        reads = options.analyses != {"slant"}
+        self._sentences = SentenceChecker(models, options, proposers) if reads else None
+        self._slant, slant_versions = load_slant(models, options, indicators)
         self._models = {
-            **models.versions,
+            **(models.versions if reads else models.versions_without_encoder),
             **versions,
+            **slant_versions,
             "settings": {
                 "analyses": sorted(options.analyses),
                 "sensitivity": options.style.sensitivity,
-                "threshold": self._sentences.wording.threshold,
+                "threshold": self._sentences.wording.threshold if self._sentences else None,
                 "suggestions": options.suggestions,
             },
         }
@@ -72,17 +83,23 @@ class Checker:
         """Reports in the documents' order. Only a few sentences are held at a time."""
         results: list[CheckedSentence] = []
         for passage, result in map_in_order(self._run, _tasks(documents)):
-            if result:
+            if isinstance(result, CheckedSentence):
                 results.append(result)
             else:
-                yield self._report(passage.document, results)
+                yield self._report(passage.document, results, result)
                 results = []
 
-    def _run(self, task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | None]:
+    def _run(self, task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | _Ending]:
         passage, sentence = task
-        return passage, self._sentences.check(passage, sentence) if sentence else None
+        if sentence is None:
+            return passage, self._slant.analyse(passage) if self._slant else (None, [])
+        check = self._sentences.check if self._sentences else unread_sentence
+        return passage, check(passage, sentence)
 
-    def _report(self, document: Document, results: Sequence[CheckedSentence]) -> Report:
+    def _report(
+        self, document: Document, results: Sequence[CheckedSentence], ending: _Ending
+    ) -> Report:
+        slant, slant_warnings = ending
         subjects = name_subjects([result.subjects for result in results])
         names = {subject.start: subject.name for subject in subjects}
         said_of = {start: names[at] for result in results for start, at in result.said_of.items()}
@@ -98,11 +115,12 @@ class Checker:
             source=document.source,
             text=document.text,
             metadata=document.metadata,
-            warnings=_warnings(document, results),
+            warnings=(*_warnings(document, results), *dict.fromkeys(slant_warnings)),
             models=self._models,
             sentences=tuple(result.sentence for result in results),
             findings=tuple(findings) if "wording" in self._analyses else None,
-            subjects=tuple(subjects),
+            subjects=tuple(subjects) if self._sentences else None,
             stereotypes=_stereotypes(results) if "stereotypes" in self._analyses else None,
             injustices=tuple(injustices) if "stereotypes" in self._analyses else None,
+            slant=slant,
         )

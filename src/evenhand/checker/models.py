@@ -7,6 +7,7 @@ from evenhand import __version__
 from evenhand.inference.embedder import Embedder
 from evenhand.inference.encoder import Encoder
 from evenhand.inference.models import EMBEDDER, ENCODER
+from evenhand.inference.shipped import ShippedWeights
 from evenhand.inference.store import BuiltModel, ModelStore
 from evenhand.language.identities import Identities
 from evenhand.language.reading import Reader
@@ -28,17 +29,28 @@ class LoadedModels:
 
     def __init__(self, store: ModelStore) -> None:
         self.store = store
-        # Both are fetched now, so that no later run needs the network.
-        encoder, embedder = store.fetch(ENCODER), store.fetch(EMBEDDER)
-        self.weights = encoder.weights
-        self.embedder = Embedder(embedder)
-        self.reader = Reader(Encoder(encoder))
-        self.wording = WordingModels(self.reader, self.embedder)
-        self.versions = {
-            "evenhand": __version__,
-            ENCODER.name: describe(encoder),
-            EMBEDDER.name: describe(embedder),
-        }
+        # Every analysis may come to need it, so it is fetched now. Slant needs no encoder.
+        self.embedder = Embedder(store.fetch(EMBEDDER))
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(Encoder(self.store.fetch(ENCODER)))
+
+    @cached_property
+    def wording(self) -> WordingModels:
+        return WordingModels(self.reader, self.embedder)
+
+    @property
+    def weights(self) -> ShippedWeights:
+        return self.reader.encoder.built.weights
+
+    @property
+    def versions(self) -> dict[str, Any]:
+        return {**self.versions_without_encoder, ENCODER.name: describe(self.reader.encoder.built)}
+
+    @property
+    def versions_without_encoder(self) -> dict[str, Any]:
+        return {"evenhand": __version__, EMBEDDER.name: describe(self.embedder.built)}
 
     @cached_property
     def identities(self) -> Identities:

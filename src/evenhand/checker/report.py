@@ -6,6 +6,7 @@ from typing import Any
 
 from evenhand.language.sentiment import Sentiment
 from evenhand.language.subjects import Subject
+from evenhand.slant.records import Slant
 from evenhand.stereotypes.injustices import Injustice
 from evenhand.stereotypes.stereotype import Stereotype
 from evenhand.text.records import to_plain
@@ -41,7 +42,7 @@ class Report:
     subjects: tuple[Subject, ...] | None
     stereotypes: tuple[Stereotype, ...] | None
     injustices: tuple[Injustice, ...] | None
-    slant: None = None
+    slant: Slant | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The report as `evenhand check --format jsonl` prints it."""

@@ -20,6 +20,7 @@ from evenhand.cli.inputs import (
     TextOption,
 )
 from evenhand.cli.output import OutputOption, Status, open_output, refuse_to_overwrite, tell
+from evenhand.settings.slant import TOP_INDICATORS, slant_options
 
 if TYPE_CHECKING:
     from evenhand.checker.report import Report
@@ -43,7 +44,7 @@ def check(
     format: Annotated[Format, typer.Option(case_sensitive=False, help="The view.")] = Format.TEXT,
     output: OutputOption = None,
     only: Annotated[
-        str | None, typer.Option(metavar="LIST", help="Some of: wording,stereotypes.")
+        str | None, typer.Option(metavar="LIST", help="Some of: wording,stereotypes,slant.")
     ] = None,
     sensitivity: Annotated[
         str | None,
@@ -58,6 +59,16 @@ def check(
     generate: Annotated[
         bool, typer.Option("--generate", help="Let a local model propose stereotypes too (310 MB).")
     ] = False,
+    descriptor: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="Find the sentences that bear this out. Repeatable."),
+    ] = None,
+    indicators: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Judge slant by your own index and labels.")
+    ] = None,
+    top_indicators: Annotated[
+        int, typer.Option(metavar="M", help="How many indicators a descriptor is matched with.")
+    ] = TOP_INDICATORS,
     chat_url: ChatUrlOption = None,
     chat_model: ChatModelOption = None,
     no_chat_cache: NoChatCacheOption = False,
@@ -81,13 +92,14 @@ def check(
     sheet: SheetOption = None,
     input_format: InputFormatOption = None,
 ) -> None:
-    """Find loaded wording, stereotypes and injustices.
+    """Find loaded wording, stereotypes, injustices and slant.
 
     Example: evenhand check draft.docx --format html --output report.html
     """
     from evenhand.checker.checker import Checker
     from evenhand.checker.failure import FailureRule
     from evenhand.checker.models import LoadedModels
+    from evenhand.formats.index_file import read_index
     from evenhand.inference.store import ModelStore
     from evenhand.render.summary import Summary
     from evenhand.settings.config import find_config
@@ -102,7 +114,9 @@ def check(
         all_stereotypes=all_stereotypes,
         generate=generate,
         endpoint=endpoint_from(chat_url, chat_model, cache=not no_chat_cache),
+        slant=slant_options(descriptor, top_indicators),
     )
+    index = read_index(indicators) if indicators else None
     rule = FailureRule(fail_on, options.analyses)
     inputs = Inputs(
         paths,
@@ -113,13 +127,13 @@ def check(
         sheet=sheet,
         input_format=input_format,
     )
-    refuse_to_overwrite(paths or (), output)
+    refuse_to_overwrite([*(paths or ()), str(indicators or "")], output)
     # With nothing to read, no model is fetched and no earlier output is replaced.
     rest = iter(inputs)
     if (first := next(rest, None)) is None:
         raise typer.Exit(inputs.status)
     documents = chain([first], rest)
-    checker = Checker(LoadedModels(ModelStore(notify=tell)), options)
+    checker = Checker(LoadedModels(ModelStore(notify=tell)), options, index)
     summary = Summary()
     with open_output(output) as stream:
         reports = summary.watch(rule.watch(_warning(checker.check_all(documents))))

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from evenhand.cli.chat_options import ChatModelOption, ChatUrlOption
 from evenhand.cli.output import FormatOption, OutputOption, TextOrJson, open_output, tell
 from evenhand.errors import OutputError, SettingsError
 
@@ -29,7 +30,8 @@ def train(
     weights: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the weights go.")],
     work: WorkOption = Path("evenhand-work"),
     only: Annotated[
-        str | None, typer.Option(metavar="LIST", help="Some of: adapter,embedder,heads,generator.")
+        str | None,
+        typer.Option(metavar="LIST", help="Some of: adapter,embedder,heads,generator,slant."),
     ] = None,
 ) -> None:
     """Rebuild the shipped weights. A stopped run goes on from its checkpoint.
@@ -61,6 +63,11 @@ def evaluate(
         str | None, typer.Option(metavar="LIST", help="Such as wnc,babe or ablation,generation.")
     ] = None,
     work: WorkOption = Path("evenhand-work"),
+    indicators: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A further index for `votes` to score.")
+    ] = None,
+    chat_url: ChatUrlOption = None,
+    chat_model: ChatModelOption = None,
     format: FormatOption = TextOrJson.TEXT,
     output: OutputOption = None,
 ) -> None:
@@ -69,6 +76,7 @@ def evaluate(
     Example: evenhand evaluate --data data --only wnc,babe
     """
     from evenhand.inference.store import ModelStore
+    from evenhand.settings.endpoint import endpoint_from
     from evenhand.settings.options import choose_several
     from evenhand.text.records import to_plain
     from evenhand.training.evaluation import suite
@@ -78,7 +86,8 @@ def evaluate(
     names = choose_several(only or suite.DEFAULT, suite.NAMES, "--only")
     if "ablation" in names:
         _need_torch("The ablation")
-    bench = Bench(PublicData(data), ModelStore(weights=weights, notify=tell))
+    endpoint = endpoint_from(chat_url, chat_model) if "prompting" in names else None
+    bench = Bench(PublicData(data), ModelStore(weights=weights, notify=tell), indicators, endpoint)
     figures = suite.evaluate(bench, names, work)
     with open_output(output) as stream:
         if format is TextOrJson.JSON:

@@ -10,6 +10,7 @@ from typing import Any, TextIO
 from evenhand.checker.report import Report
 from evenhand.render.escape import for_spreadsheet
 from evenhand.render.notes import describe_edit, notes_of
+from evenhand.render.slant import slant_rows
 
 # JSON allows these raw, but terminals obey some, and many readers split lines at the others.
 _RISKY = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -63,10 +64,11 @@ def _rows(report: Report) -> Iterator[dict[str, object]]:
             about = {"types": s.concept, "subject": s.group, "reason": s.reason}
             quoted = str(s.quoted).lower()
             yield row | {"result": "stereotype", "score": s.score, "quoted": quoted} | about
+    yield from slant_rows(report.slant)
 
 
 def write_csv(reports: Iterable[Report], stream: TextIO) -> None:
-    """A row for each finding, stereotype and injustice."""
+    """A row for each finding, stereotype and injustice, and then the slant's rows."""
     writer = csv.DictWriter(stream, COLUMNS)
     writer.writeheader()
     for report in reports:

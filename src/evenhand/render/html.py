@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import TextIO
 
 from evenhand.checker.report import Report
+from evenhand.render import slant
 from evenhand.render.notes import Note, describe_edit, describe_place, notes_of
 from evenhand.render.page import fill
 from evenhand.render.summary import Summary
@@ -69,4 +70,5 @@ def _paragraphs(text: str, notes: Sequence[Note]) -> Iterator[_Paragraph]:
 def write_html(reports: Iterable[Report], summary: Summary, stream: TextIO) -> None:
     documents = ((report, _paragraphs(_unwrapped(report), notes_of(report))) for report in reports)
     describe = {"describe_edit": describe_edit, "describe_place": describe_place}
-    stream.writelines(fill("check.html", documents=documents, summary=summary, **describe))
+    values = {"documents": documents, "summary": summary, "slant_words": slant}
+    stream.writelines(fill("check.html", **values, **describe))

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from evenhand.checker.report import Report
+from evenhand.render.escape import for_terminal
+from evenhand.render.slant import slant_name
 from evenhand.text.names import counted
 
 
@@ -18,6 +20,7 @@ class Summary:
     quoted: int = 0
     stereotypes: int = 0
     injustices: int = 0
+    slants: Counter[str] = field(default_factory=Counter)
     analyses: set[str] = field(default_factory=set)
 
     @property
@@ -33,6 +36,7 @@ class Summary:
             self.quoted += sum(finding.quoted for finding in report.findings or ())
             self.stereotypes += len({s.start for s in report.stereotypes or () if not s.quoted})
             self.injustices += len(report.injustices or ())
+            self.slants.update([slant_name(report.slant)] if report.slant else ())
             self.analyses.update(report.models["settings"]["analyses"])
             yield report
 
@@ -49,4 +53,7 @@ class Summary:
                 f"{counted(self.stereotypes, 'possible stereotype')} and "
                 f"{counted(self.injustices, 'possible injustice')}."
             )
+        if self.slants:
+            counts = (f"{count:,} {name}" for name, count in self.slants.most_common())
+            lines.append(for_terminal(f"Slant: {', '.join(counts)}."))
         return lines

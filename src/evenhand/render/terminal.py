@@ -8,6 +8,7 @@ from typing import TextIO
 from evenhand.checker.report import Report
 from evenhand.render.escape import for_terminal
 from evenhand.render.notes import Note, describe_edit, describe_place, notes_of
+from evenhand.render.slant import slant_lines
 from evenhand.render.summary import Summary
 from evenhand.text.span import Span
 
@@ -71,5 +72,10 @@ def write_terminal(reports: Iterable[Report], summary: Summary, stream: TextIO) 
     for report in reports:
         for note in notes_of(report):
             print(*_lines(report, note, paint), "", sep="\n", file=stream)
+        # The summary counts the texts of which there is no more to say.
+        if report.slant and report.slant.descriptors:
+            title, *rest = slant_lines(report.slant)
+            where = paint(f"{report.id}:", _BOLD)
+            print(f"{where} {paint(title)}", *map(paint, rest), "", sep="\n", file=stream)
     if summary.documents:
         print(*summary.lines(), sep="\n", file=stream)

@@ -11,6 +11,7 @@ from evenhand.settings.slant import SlantOptions
 from evenhand.settings.style import SENSITIVITIES, HouseStyle
 
 ANALYSES = ("wording", "stereotypes", "slant")
+NEEDS_SLANT = "Descriptors and indicators belong to slant. Add slant to --only."
 
 
 @dataclass(frozen=True)
@@ -52,5 +53,5 @@ def check_options(
     analyses = choose_several(ANALYSES if only is None else only, ANALYSES, "only")
     slant = slant or SlantOptions()
     if slant != SlantOptions() and "slant" not in analyses:
-        raise SettingsError("descriptors and indicators are read by slant alone. Add slant to only.")
+        raise SettingsError(NEEDS_SLANT)
     return CheckOptions(style, analyses, suggestions, all_stereotypes, generate, endpoint, slant)

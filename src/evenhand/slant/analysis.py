@@ -52,7 +52,7 @@ def is_short(sentences: Sequence[CleanSentence]) -> bool:
 
 
 class SlantAnalysis:
-    """With an `index` of the user's, the vote alone decides: the classifier knows no other labels."""
+    """With a user's `index` the vote alone decides, since the classifier knows no other labels."""
 
     def __init__(
         self,
@@ -82,7 +82,9 @@ class SlantAnalysis:
             slant = self._by_verdict(passage, sentences, warnings)
         else:
             slant = self._by_vote(sentences, warnings)
-        asked = [self._describe(self._bear_out(t, sentences, warnings), sentences) for t in self._asked]
+        asked = [
+            self._describe(self._bear_out(t, sentences, warnings), sentences) for t in self._asked
+        ]
         return replace(slant, descriptors=(*slant.descriptors, *asked)), warnings
 
     def _by_verdict(

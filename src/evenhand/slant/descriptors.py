@@ -7,7 +7,7 @@ from evenhand.inference.runtime import Floats
 from evenhand.slant.cleaning import CleanSentence
 from evenhand.slant.indicator import CATEGORIES
 from evenhand.slant.phrases import Actor, actors_in, table
-from evenhand.slant.records import Observation
+from evenhand.slant.records import PASSAGE, Observation
 from evenhand.slant.terms import own_words
 
 _TONE, _SOURCES, _COVERAGE, _FRAMING, _ = CATEGORIES
@@ -45,7 +45,7 @@ def _speaker(own: Sequence[str], actors: Sequence[Actor]) -> Actor | None:
 def passage_at(sentences: Sequence[CleanSentence], at: int) -> Observation:
     words = sentences[at].text.split()
     shown = " ".join(words[:_LONGEST_PASSAGE]) + "…" * (len(words) > _LONGEST_PASSAGE)
-    return Observation(f"Frames the story with: {shown}", _FRAMING, (at,))
+    return Observation(PASSAGE + shown, _FRAMING, (at,))
 
 
 class LocalDescriber:

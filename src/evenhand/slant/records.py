@@ -9,6 +9,7 @@ from evenhand.text.span import Span
 
 LEANINGS = ("left", "center", "right")
 UNCLEAR = "unclear"
+PASSAGE = "Frames the story with: "
 
 Doubt = Literal["too-short", "not-us-politics", "weak-evidence"]
 Author = Literal["local", "chat", "reader"]
@@ -41,6 +42,11 @@ class Descriptor:
     spans: tuple[Span, ...]
     leaning: Mapping[str, float]
     indicators: tuple[MatchedIndicator, ...]
+
+    @property
+    def is_passage(self) -> bool:
+        """Whether its text already shows its sentence."""
+        return self.source == "local" and self.text.startswith(PASSAGE)
 
 
 @dataclass(frozen=True, slots=True)

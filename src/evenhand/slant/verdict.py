@@ -39,7 +39,7 @@ def vote_features(logits: Floats, vote: Sequence[float] | Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """Two logistic regressions: one reads the scores, and the next adds the vote if there is one."""
+    """Two logistic regressions: one reads the scores, and the next adds any vote."""
 
     alone: Floats
     with_vote: Floats

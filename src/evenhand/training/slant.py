@@ -1,4 +1,4 @@
-"""Trains the slant verdict. Every score that calibration sees is for an outlet held out of the fit."""
+"""Trains the slant verdict. Calibration sees only scores for outlets held out of the fit."""
 
 import json
 from collections.abc import Callable, Sequence

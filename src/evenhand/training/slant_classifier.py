@@ -20,7 +20,9 @@ PENALTY = 0.7
 STEPS = 14
 
 
-def _count(texts: Iterable[Sequence[CleanSentence]]) -> tuple[NDArray[np.uint32], Floats, sparse.csr_array]:
+def _count(
+    texts: Iterable[Sequence[CleanSentence]],
+) -> tuple[NDArray[np.uint32], Floats, sparse.csr_array]:
     """The terms' keys, a scale for each, and a row of their counts for each text."""
     keys, counts, quoted = [], [], []
     for sentences in texts:

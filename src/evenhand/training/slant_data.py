@@ -19,7 +19,9 @@ FOLDS = 6
 OPENING_WORDS = 100
 
 # One outlet's pages put a politician's full name and three headlines after each mention.
-_HOVER_CARD = re.compile(r"(?<=[a-z]) (?:[A-Z(][\w.'()-]* ){1,3}[A-Z]\w*[a-z][A-Z'‘\d].{20,420}? MORE")
+_HOVER_CARD = re.compile(
+    r"(?<=[a-z]) (?:[A-Z(][\w.'()-]* ){1,3}[A-Z]\w*[a-z][A-Z'‘\d].{20,420}? MORE"
+)
 
 
 @dataclass(frozen=True)

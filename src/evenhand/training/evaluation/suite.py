@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
-from evenhand.training.evaluation import stereotypes, swaps, wording
+from evenhand.training.evaluation import slant, slant_chat, slant_votes, stereotypes, swaps, wording
 from evenhand.training.evaluation.bench import Bench
 from evenhand.training.evaluation.figures import Figure
 
@@ -11,16 +11,19 @@ _MEASURES: tuple[Callable[[Bench], Iterator[Figure]], ...] = (
     *(wording.wnc, wording.babe, wording.basil, wording.news, wording.syntax, wording.lexicons),
     *(stereotypes.stereotypes, stereotypes.sbic, stereotypes.injustices, stereotypes.newsmtsc),
     swaps.swaps,
+    *(slant.slant, slant.deletion, slant.outlets, slant.scope, slant_votes.votes),
 )
 DEFAULT = tuple(measure.__name__ for measure in _MEASURES)
-# These run only when named: one needs torch, and the other a further download.
-NAMES = (*DEFAULT, "ablation", "generation")
+# These run only when named: they need torch, a further download and a chat endpoint.
+NAMES = (*DEFAULT, "ablation", "generation", "prompting")
 
 
 def evaluate(bench: Bench, names: Collection[str], work: Path) -> Iterator[Figure]:
     for measure in _MEASURES:
         if measure.__name__ in names:
             yield from measure(bench)
+    if "prompting" in names:
+        yield from slant_chat.prompting(bench)
     if "ablation" in names:
         from evenhand.training.evaluation.ablation import ablation
 
