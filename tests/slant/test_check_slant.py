@@ -76,7 +76,7 @@ def test_csv_and_html_show_the_slant_and_keep_text_as_text():
     write_html([report], Summary(), page)
     rows = list(csv.DictReader(io.StringIO(table.getvalue())))
     assert {row["result"] for row in rows} == {"slant", "slant-evidence", "descriptor"}
-    assert rows[0]["types"] == "right" and "were right" in rows[0]["reason"]
+    assert rows[0]["types"] == "right" and "were correct" in rows[0]["reason"]
     assert rows[-1]["reason"].startswith("'=")
     assert "Slant: right" in page.getvalue() and "<script>" not in page.getvalue()
 

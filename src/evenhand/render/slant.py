@@ -27,12 +27,12 @@ def track_record(slant: Slant) -> str:
         chatted = any(descriptor.source == "chat" for descriptor in slant.descriptors)
         return (
             f"On unseen outlets, verdicts with a probability of {band.low:.0%} to {band.high:.0%} "
-            f"were right {band.right:.0%} of the time ({band.cases:,} articles"
+            f"were correct {band.right:.0%} of the time ({band.cases:,} articles"
             f"{', without a chat model' if chatted else ''})."
         )
     if slant.reason:
         return ""
-    return "This is the vote of your own indicators. How often it is right has not been measured."
+    return "This is the vote of your own indicators. How often it is correct has not been measured."
 
 
 def deletion_check(slant: Slant) -> str:

@@ -10,7 +10,7 @@ from evenhand.slant.descriptors import LocalDescriber
 
 _MOST_SENTENCES = 5
 # A sentence must be this like the descriptor, and nearly as like it as the best sentence is.
-_LEAST_LIKENESS, _SHARE_OF_BEST = 0.35, 0.75
+_LEAST_LIKENESS, _SHARE_OF_BEST = 0.38, 0.75
 # Two descriptors share their manner of speaking, so they must be closer to mean the same.
 _SAME_DESCRIPTOR = 0.7
 

@@ -7,7 +7,8 @@ from evenhand.language.english import is_foreign
 from evenhand.slant.cleaning import CleanSentence
 from evenhand.slant.phrases import actors_in, table
 
-_FEWEST_TERMS = 3
+# Words such as "vote" and "liberal" have other uses, so alone they must be more.
+_FEWEST_TERMS, _FEWEST_GENERAL_TERMS = 3, 5
 _LEAST_RATE = 0.01
 
 
@@ -32,7 +33,8 @@ def is_us_politics(sentences: Sequence[CleanSentence]) -> bool:
     home = 2 * len(found["us-politics"]) + len(found["us-place"])
     return (
         2 * len(english) > len(sentences)
-        and len(set(political)) >= _FEWEST_TERMS
+        and len(set(political))
+        >= (_FEWEST_TERMS if found["us-politics"] else _FEWEST_GENERAL_TERMS)
         and len(political) >= _LEAST_RATE * words
         and home > len(found["abroad"])
     )

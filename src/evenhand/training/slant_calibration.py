@@ -20,6 +20,7 @@ Numbers = NDArray[Any]
 
 # The share of unseen outlets' articles that get a verdict.
 ANSWERED = 0.42
+SURE_ENOUGH = 0.9
 LIGHTEST, HEAVIEST = 0.1, 4.0
 # How sharply a tally predicts a label, and how strongly weights are held near 1.
 SHARPNESS, RESTRAINT = 0.1, 0.5
@@ -84,13 +85,14 @@ def vote_shares(ballot: Ballot, vectors: Floats) -> list[float]:
 def choose_threshold(confidence: Numbers, weights: Numbers) -> float:
     """`confidence` is 0 for an article that can get no verdict."""
     least = np.quantile(confidence, 1 - ANSWERED, weights=weights, method="inverted_cdf")
-    return round(float(least), 3)
+    return min(round(float(least), 3), SURE_ENOUGH)
 
 
 def reliability_bands(
     confidence: Numbers, right: Numbers, weights: Numbers, threshold: float
 ) -> list[Reliability]:
     """Three bands with about as many verdicts each."""
+    confidence = confidence.clip(max=0.99)
     cuts = np.quantile(confidence[confidence >= threshold], [1 / 3, 2 / 3]).round(2).tolist()
     bands = []
     for low, high in pairwise([threshold, *cuts, 1.0]):
