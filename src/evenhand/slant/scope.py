@@ -17,7 +17,7 @@ def is_us_politics(sentences: Sequence[CleanSentence]) -> bool:
     english = [sentence for sentence in sentences if not is_foreign(sentence.text.split())]
     found: defaultdict[str, list[str]] = defaultdict(list)
     for sentence in english:
-        taken = set()
+        taken: set[int] = set()
         for at, row in table("politics").find(sentence.words):
             found[row["kind"]].append(row["term"])
             if row["kind"] == "abroad":

@@ -81,7 +81,7 @@ def _fit_alone(held: _HeldOut, classifiers: Sequence[Classifier], whole: Floats)
 def _weigh(
     index: IndicatorIndex, held: _HeldOut, vectors: Sequence[Floats], chosen: fit.Numbers
 ) -> dict[int, float]:
-    rows = np.flatnonzero(chosen & (held.folds < FOLDS))
+    rows = np.flatnonzero(chosen & (held.folds < FOLDS)).tolist()
     weights = balanced_weights([held.articles[at] for at in rows])
     found = [vectors[at] for at in rows]
     return fit.weigh_indicators(index, found, held.labels[rows], weights, TOP_INDICATORS)

@@ -68,7 +68,7 @@ def _problems(found: Sequence[Article], folds: NDArray[np.int64]) -> tuple[Float
     side = np.array([{"left": -1, "center": 0, "right": 1}[article.label] for article in found])
     weights = np.zeros((len(found), FOLDS + 1, 2), np.float32)
     for fold in range(FOLDS + 1):
-        rows = np.flatnonzero(folds != fold)
+        rows = np.flatnonzero(folds != fold).tolist()
         weights[rows, fold] = balanced_weights([found[at] for at in rows], ample=200)[:, None]
     weights[side == 0, :, 0] = 0
     targets = np.tile(np.column_stack([side, (side == 0) - 1 / 3]), FOLDS + 1)

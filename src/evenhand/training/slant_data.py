@@ -83,4 +83,5 @@ def balanced_weights(found: Sequence[Article], *, ample: int = 100) -> NDArray[n
     labels = np.array([article.label for article in found])
     for label in np.unique(labels):
         weights[labels == label] /= weights[labels == label].sum()
-    return weights / weights.mean()
+    weights /= weights.mean()
+    return weights

@@ -76,14 +76,14 @@ def _answers(judged: Sequence[_Judged]) -> Iterator[Figure]:
         [set(pair) == {"left", "right"} for pair in pairs],
     )
     if answered:
-        yield share("AllSides test: answers that are right", [t == said for t, said in answered])
+        yield share("AllSides test: answers that are correct", [t == said for t, said in answered])
         for label in LEANINGS:
             yield share(
-                f"AllSides test: answers that are {label}", [s == label for _, s in answered]
+                f"AllSides test: answers that say {label}", [s == label for _, s in answered]
             )
     for band in sorted({o.slant.reliability for o in judged if o.slant.reliability}, key=str):
         yield share(
-            f"AllSides test: right among verdicts said to be right {band.right:.0%} of the time",
+            f"AllSides test: correct among verdicts with a record of {band.right:.0%}",
             [o.slant.label == o.article.label for o in judged if o.slant.reliability == band],
         )
 
