@@ -26,10 +26,6 @@ def _in_case(words: str, mention: Mention) -> str:
     return _capitalised(words) if mention.is_initial or has_own_capital else words
 
 
-def _article(word: str) -> str:
-    return "a" if word.lower().startswith("ukr") else article_for(word)
-
-
 def _swap(span: Span, replacement: str) -> Swap:
     return Swap(span.start, span.end, span.text, replacement)
 
@@ -37,8 +33,8 @@ def _swap(span: Span, replacement: str) -> Swap:
 def swaps_for(mention: Mention, counterpart: str) -> Iterator[Swap]:
     """The edits that put a counterpart in, in the order of the text."""
     words = _in_case(counterpart, mention)
-    if (article := mention.article) and _article(words) != _article(mention.span.text):
-        new = _article(words)
+    if (article := mention.article) and article_for(words) != article_for(mention.span.text):
+        new = article_for(words)
         if article.text[0].isupper():
             is_shouted = article.text == "AN" or mention.style is Style.UPPER
             new = new.upper() if is_shouted else new.title()

@@ -1,5 +1,6 @@
 """Tells English from other languages, by script and by the commonest small words."""
 
+import re
 from collections.abc import Sequence
 
 _ENGLISH = frozenset(
@@ -17,6 +18,7 @@ _FOREIGN = frozenset(
     het een van niet zijn voor op dat te och att är på som av inte og ikke er det til ett
     się nie że jest na w z bir ve bu için ile çok yang dan untuk dengan tidak ini itu""".split()  # noqa: SIM905
 )
+_PARTICLES = re.compile(r"(?<=\w) (?:(?:de|del|la|van|von|der|da|di|du|el|al) ){1,2}(?=[A-ZÀ-Þ])")
 _LAST_LATIN_LETTER = "\u024f"
 
 
@@ -28,9 +30,9 @@ def is_foreign(words: Sequence[str]) -> bool:
     size = sum(map(len, words))
     if sum(letter > _LAST_LATIN_LETTER for letter in letters) > size / 2:
         return True
-    # Capitals inside a sentence mark names such as Los Angeles, which English text holds too.
-    small = [words[0].lower(), *(word for word in words[1:] if word.islower())] if words else []
+    # Names such as Los Angeles and Ana de la Cruz stand in English text too.
+    small = [word for word in _PARTICLES.sub(" ", " ".join(words)).split() if word.islower()]
     english = sum(word.lower() in _ENGLISH for word in words)
-    foreign = sum(word in _FOREIGN for word in small)
+    foreign = sum(word.lower() in _FOREIGN for word in (*small, *filter(str.istitle, words[:1])))
     accented = sum(not word.replace("’", "").isascii() for word in small)
     return foreign + accented >= 2 and foreign + accented > 2 * english

@@ -133,4 +133,4 @@ class Identities:
 def _hides(longer: GroupMention, shorter: GroupMention) -> bool:
     """ "African American" is not a mention of Americans, though "young women" is one of women."""
     inside = len(longer.tokens) > len(shorter.tokens) and shorter.tokens[0] in longer.tokens
-    return inside and (shorter.group.category == "nationality" or shorter.group == longer.group)
+    return inside and shorter.group.category in ("nationality", longer.group.category)

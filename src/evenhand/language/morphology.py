@@ -9,7 +9,7 @@ from snowballstemmer.english_stemmer import EnglishStemmer
 INFLECTED = ("NOUN", "VERB", "ADJ", "ADV")
 
 _SOUNDS_LIKE_VOWEL = re.compile(
-    r"hour|honest|hono|heir|8|1[18](?!\d)|(?!eu|one\b|once|u[^aeioun][aeiou]|uni[^mn]|unan)[aeiou]"
+    r"hour|honest|hono|heir|8|1[18](?!\d)|(?!eu|one\b|once|u[^aeioun][aeiou]|uni[^mn]|unan|ukr)[aeiou]"
 )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 
 from evenhand.inference.shipped import Head, softmax
@@ -14,6 +15,9 @@ from evenhand.text.span import Span
 
 Kind = Literal["name", "title", "pronoun", "group"]
 
+_TITLES = frozenset(
+    {"mr", "mrs", "ms", "miss", "dr", "sir", "dame", "sen", "rep", "gov", "gen", "judge"}
+)
 PRONOUNS = {
     **dict.fromkeys(("he", "him", "his"), "he"),
     **dict.fromkeys(("she", "her", "hers"), "she"),
@@ -31,13 +35,27 @@ class Subject(Span):
     confidence: float
 
 
+def _is_first_name(token: Token, following: Token | None) -> bool:
+    """The name head can miss a first name that the parser ties to its surname."""
+    return (
+        following is not None
+        and following.person != "O"
+        and (following.relation, following.governor) == ("flat", token.index)
+        and token.pos == "PROPN"
+        and token.form not in _TITLES
+        and not is_person_noun(token)
+    )
+
+
 def _names(reading: Reading) -> Iterator[list[Token]]:
     name: list[Token] = []
-    for token in reading.tokens:
-        if name and token.person != "I":
+    for token, following in zip_longest(reading.tokens, reading.tokens[1:]):
+        goes_on = token.person == "I" or (token.person == "B" and name and name[-1].person == "O")
+        if name and not goes_on:
             yield name
             name = []
-        if token.person != "O" and token.is_word and token.form not in PRONOUNS:
+        in_name = token.person != "O" or _is_first_name(token, following)
+        if in_name and token.is_word and token.form not in PRONOUNS:
             name.append(token)
     if name:
         yield name

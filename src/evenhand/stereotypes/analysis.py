@@ -1,7 +1,7 @@
 """Gates a sentence, gathers candidate stereotypes for its groups, and ranks them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from evenhand.inference.embedder import Embedder
@@ -91,9 +91,12 @@ class StereotypeAnalysis:
         vector = self._embedder.embed(text)
         proposals = [propose(text) for propose in self._proposers]
         candidates = [c for proposal in proposals for c in proposal.candidates]
-        # A group that is only referred to is considered when no named one has a match.
-        ranked = self._rank(named, candidates, vector) or self._rank(mentions, candidates, vector)
-        ranked = ranked or self._general(named, vector)
+        ranked = (
+            self._rank(_marked(named), candidates, vector)
+            or self._rank(named, candidates, vector)
+            or self._general(_marked(named), vector)
+            or self._rank(mentions, candidates, vector)
+        )
         return SentenceStereotypes(
             list(self._results(passage, reading, ranked, score, proposals)),
             [proposal.warning for proposal in proposals if proposal.warning],
@@ -115,7 +118,7 @@ class StereotypeAnalysis:
                     similarity = float(self._embedder.embed(entry.statement) @ vector)
                     ranked = _Ranked(mention, entry, similarity, candidate.source)
                     found.setdefault(entry.statement.lower(), ranked)
-        return self._best(list(found.values()))
+        return _best(found.values(), self._least_similarity)
 
     def _general(self, mentions: Sequence[GroupMention], vector: Floats) -> list[_Ranked]:
         found = [
@@ -125,11 +128,8 @@ class StereotypeAnalysis:
             for mention in mentions
             if (entry := self._catalogue.general(mention.group))
         ]
-        return self._best(found)[:1]
-
-    def _best(self, found: list[_Ranked]) -> list[_Ranked]:
-        close = [ranked for ranked in found if ranked.similarity >= self._least_similarity]
-        return sorted(close, key=lambda ranked: -ranked.similarity)[:MOST_STEREOTYPES]
+        # It claims less than a particular statement, and shares no topic with the sentence.
+        return _best(found, self._least_similarity / 2)[:1]
 
     def _results(
         self,
@@ -166,6 +166,17 @@ class StereotypeAnalysis:
                 ratings=next((p.ratings for p in proposals if p.ratings), None),
                 location=passage.document.locate(sentence.start),
             )
+
+
+def _best(found: Iterable[_Ranked], least: float) -> list[_Ranked]:
+    close = [ranked for ranked in found if ranked.similarity >= least]
+    return sorted(close, key=lambda ranked: -ranked.similarity)[:MOST_STEREOTYPES]
+
+
+def _marked(mentions: Sequence[GroupMention]) -> list[GroupMention]:
+    """In "Jamaican fathers" it is the adjective that singles a group out."""
+    described = {m.tokens[-1].index + 1 for m in mentions if m.way == "adjective"}
+    return [m for m in mentions if m.way == "adjective" or m.tokens[0].index not in described]
 
 
 def _is_fit_to_show(candidate: Candidate) -> bool:
