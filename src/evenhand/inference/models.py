@@ -63,4 +63,4 @@ EMBEDDER = Model("embedder", "matches words and sentences by meaning", MINILM, _
 GENERATOR = Model(
     "generator", "words the stereotype in a sentence", FLAN_T5, _write_generator, by_default=False
 )
-MODELS = {model.name: model for model in (ENCODER, EMBEDDER)}
+MODELS = {model.name: model for model in (ENCODER, EMBEDDER, GENERATOR)}

@@ -20,7 +20,7 @@ from evenhand.training.generator_data import Lesson
 from evenhand.training.generator_network import AdaptedGenerator
 
 SEED = 0
-PASSES = 6
+PASSES = 2
 RATE = 2e-3
 WARM_UP_STEPS = 30
 BATCH = 24
