@@ -35,12 +35,13 @@ class Subject(Span):
     confidence: float
 
 
-def _is_first_name(token: Token, following: Token | None) -> bool:
-    """The name head can miss a first name that the parser ties to its surname."""
+def _is_part_of_name(token: Token, following: Token | None) -> bool:
+    """The name head often finds a surname and misses the first name before it."""
+    if token.person != "O":
+        return token.is_word and token.form not in PRONOUNS
     return (
         following is not None
-        and following.person != "O"
-        and (following.relation, following.governor) == ("flat", token.index)
+        and following.person == "I"
         and token.pos == "PROPN"
         and token.form not in _TITLES
         and not is_person_noun(token)
@@ -50,12 +51,10 @@ def _is_first_name(token: Token, following: Token | None) -> bool:
 def _names(reading: Reading) -> Iterator[list[Token]]:
     name: list[Token] = []
     for token, following in zip_longest(reading.tokens, reading.tokens[1:]):
-        goes_on = token.person == "I" or (token.person == "B" and name and name[-1].person == "O")
-        if name and not goes_on:
+        if name and token.person != "I":
             yield name
             name = []
-        in_name = token.person != "O" or _is_first_name(token, following)
-        if in_name and token.is_word and token.form not in PRONOUNS:
+        if _is_part_of_name(token, following):
             name.append(token)
     if name:
         yield name

@@ -50,7 +50,9 @@ class StateCache:
         return torch.from_numpy(np.stack([s.sentence for s in self.of(examples)])).float()
 
     def readings(self, examples: Sequence[Example], syntax: Head) -> list[Reading]:
-        return [
-            Reading(span_of(e.text, 0, len(e.text)), parse(syntax, e.tokens, s.middle), s)
-            for e, s in zip(examples, self.of(examples), strict=True)
-        ]
+        def read(pair: tuple[Example, States]) -> Reading:
+            example, states = pair
+            tokens = parse(syntax, example.tokens, states.middle.astype(np.float32))
+            return Reading(span_of(example.text, 0, len(example.text)), tokens, states)
+
+        return list(map_in_order(read, zip(examples, self.of(examples), strict=True)))

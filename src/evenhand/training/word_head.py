@@ -18,7 +18,7 @@ from evenhand.wording.tagger import FEATURES, expert_features
 
 EXPERT_WIDTH = 32
 # The share of plain dev sentences that may get a finding at each sensitivity.
-FALSE_ALARMS = {"low": 0.02, "normal": 0.09, "high": 0.2}
+FALSE_ALARMS = {"low": 0.02, "normal": 0.07, "high": 0.18}
 
 
 @dataclass(frozen=True)
