@@ -75,7 +75,7 @@ def throughput(data):
         "PyTorch fp32, batches of 32 sorted by length": bare_network(texts),
         "wording": checking(analyses=WORDING, suggestions=False),
         "wording with suggestions": checking(analyses=WORDING),
-        "wording and stereotypes": checking(suggestions=False),
+        "wording and stereotypes": checking(analyses=WORDING | {"stereotypes"}, suggestions=False),
     }
     # Rounds are interleaved, so that a noisy moment does not fall on one side.
     rounds = [{name: seconds(run) for name, run in runs.items()} for _ in range(ROUNDS)]

@@ -28,6 +28,7 @@ def test_jsonl_has_the_promised_keys_and_matches_the_library(run):
     assert report["findings"][0].keys() >= SPAN | {
         *("score", "types", "quoted", "reason", "suggestions", "reading", "subject", "location")
     }
+    assert report["slant"].keys() >= {"label", "probabilities", "descriptors"}
     assert report["subjects"][0].keys() >= SPAN | {"name", "sentiment"}
 
 

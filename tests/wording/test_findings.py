@@ -26,6 +26,15 @@ def test_a_name_title_nationality_or_plain_event_is_not_loaded(text):
     assert found(text) == []
 
 
+def test_a_loaded_word_inside_a_capitalised_name_is_not_flagged():
+    assert found("They watched the Disastrous Decisions show on Monday.") == []
+    assert found("They watched the disastrous decisions on Monday.") == ["disastrous"]
+
+
+def test_a_particle_is_never_a_finding_alone():
+    assert "off" not in found("He has brushed it off by blaming others.", sensitivity="high")
+
+
 def test_a_quoted_word_is_marked_and_never_rewritten():
     (finding,) = check("“The chairman is crazy,” the witness said.").findings
     assert (finding.text, finding.quoted) == ("crazy", True)

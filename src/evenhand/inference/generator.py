@@ -34,7 +34,7 @@ class GeneratorTokenizer:
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-        self.separator: int = self._tokenizer.token_to_id(SEPARATOR)
+        self.separator: int = self._tokenizer.get_vocab()[SEPARATOR]
 
     def ids(self, text: str) -> list[int]:
         # T5 knows "<" only in its control pieces, such as "</s>", which a text must not forge.

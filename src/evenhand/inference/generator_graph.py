@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto
@@ -30,7 +31,7 @@ from evenhand.inference.graph import GraphWriter, Precision
 from evenhand.inference.runtime import Floats
 
 # T5 does not divide its attention scores by the root of the head's width.
-_ATTENTION = {"num_heads": ATTENTION_HEADS, "scale": 1.0}
+_ATTENTION: dict[str, Any] = {"num_heads": ATTENTION_HEADS, "scale": 1.0}
 
 
 class _StackWriter:
@@ -146,8 +147,8 @@ def _decoder(writer: _StackWriter, vocabulary: list[int], prior: Floats) -> byte
     output = graph.constant(writer.tensor("lm_head.weight")[vocabulary].T)
     logits = graph.node("MatMul", writer.final(x), output)
     graph.node("LogSoftmax", graph.node("Add", logits, graph.constant(prior)), name="chances")
-    inputs = {"pieces": TensorProto.INT64, **dict.fromkeys(MEMORY + PAST, TensorProto.FLOAT)}
-    return graph.serialise(inputs, ["chances", *PRESENT])
+    caches: dict[str, int] = dict.fromkeys(MEMORY + PAST, TensorProto.FLOAT)
+    return graph.serialise({"pieces": TensorProto.INT64, **caches}, ["chances", *PRESENT])
 
 
 def write_generator_graphs(

@@ -44,8 +44,8 @@ class Decoding:
         rows = np.array(parents)
         past = {name: cached[rows] for name, cached in zip(PAST, self._past, strict=True)}
         inputs = {"pieces": np.array(pieces, np.int64)[:, None], **self._memory, **past}
-        chances: Floats
-        chances, *self._past = self._decoder.run(["chances", *PRESENT], inputs)
+        outputs: list[Floats] = self._decoder.run(["chances", *PRESENT], inputs)
+        chances, *self._past = outputs
         return chances[:, 0]
 
 

@@ -42,6 +42,11 @@ class Reading:
         return sum(token.pos in ("ADJ", "ADV") for token in self.tokens) > 2
 
     @property
+    def is_title_case(self) -> bool:
+        long = [token.text for token in self.words if len(token.text) > 3]
+        return len(long) > 1 and not any(word.islower() for word in long)
+
+    @property
     def is_court_report(self) -> bool:
         return any(token.form in _COURT and token.person == "O" for token in self.tokens)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import torch
@@ -43,7 +44,7 @@ class _Projection(nn.Module):
         rows = x.flatten(0, 1).to(self.weight.dtype)
         down, up = self.down.to(rows.dtype), (self.scale * self.up).to(rows.dtype)
         product = functional.linear(rows, self.weight).addmm_(rows @ down.T, up.T)
-        return product.unflatten(0, x.shape[:2])
+        return product.view(*x.shape[:2], -1)
 
 
 def _normalise(x: Tensor, scale: Tensor) -> Tensor:
@@ -110,13 +111,13 @@ class AdaptedGenerator(nn.Module):
         ids, pieces = padded(sources), padded([[START, *target[:-1]] for target in targets])
         mask = (padded(sources, -1) < 0)[:, None, None, :] * _HIDDEN
         x, bias = self.weights["shared.weight"][ids], self._bias("encoder", ids.shape[1]) + mask
-        for layer in self.encoder:
+        for layer in cast(Sequence[_Layer], self.encoder):
             x = layer.feed(layer.attend(x, bias))
         states = _normalise(x, self.weights["encoder.final_layer_norm.weight"])
         states = states.to(self.output.dtype)
         x = self.weights["shared.weight"][self.vocabulary[pieces]]
         bias = self._bias("decoder", pieces.shape[1])
-        for layer in self.decoder:
+        for layer in cast(Sequence[_Layer], self.decoder):
             x = layer.feed(layer.consult(layer.attend(x, bias), states, mask))
         x = _normalise(x, self.weights["decoder.final_layer_norm.weight"])
         return functional.linear(x.to(self.output.dtype), self.output) + self.prior

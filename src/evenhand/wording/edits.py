@@ -9,15 +9,10 @@ from evenhand.text.passage import Passage
 from evenhand.wording.finding import Edit
 
 
-def _is_title_case(reading: Reading) -> bool:
-    long = [token.text for token in reading.words if len(token.text) > 3]
-    return len(long) > 1 and not any(word.islower() for word in long)
-
-
 def match_case(words: str, like: Token, reading: Reading) -> str:
     if like.text.isupper() and (len(like.text) > 1 or reading.span.text.isupper()):
         return words.upper()
-    if _is_title_case(reading):
+    if reading.is_title_case:
         return " ".join(word[:1].upper() + word[1:] for word in words.split(" "))
     return words[:1].upper() + words[1:] if like.text[0].isupper() else words
 

@@ -12,8 +12,13 @@ _NEIGHBOUR_SHARE = 0.7
 _GRAMMAR_WORDS = ("DET", "ADP", "CCONJ", "SCONJ", "AUX", "PRON", "PART", "NUM")
 
 
-def _is_name(token: Token) -> bool:
-    return token.pos == "PROPN" and not token.text.islower()
+def _is_name(reading: Reading, token: Token) -> bool:
+    """The encoder reads lower case, so only capitals show that "Social Security" is a name."""
+    if token.pos == "PROPN" and not token.text.islower():
+        return True
+    inner = {t.index for t in reading.words[1:] if t.text.istitle()}
+    in_run = token.index in inner and not inner.isdisjoint((token.index - 1, token.index + 1))
+    return in_run and not reading.is_title_case
 
 
 def _doubted_noun(reading: Reading, token: Token, lexicon: Lexicon) -> Token | None:
@@ -29,7 +34,7 @@ def loaded_phrases(
     passage: Passage, reading: Reading, scores: Sequence[float], threshold: float, lexicon: Lexicon
 ) -> list[list[Token]]:
     tokens = reading.tokens
-    loaded = {t.index for t in tokens if scores[t.index] >= threshold and not _is_name(t)}
+    loaded = {t.index for t in tokens if scores[t.index] >= threshold and not _is_name(reading, t)}
     if not loaded:
         return []
     members = set(loaded)
@@ -37,7 +42,7 @@ def loaded_phrases(
         members.update(
             t.index
             for t in tokens[max(0, index - 1) : index + 2]
-            if scores[t.index] >= _NEIGHBOUR_SHARE * threshold and not _is_name(t)
+            if scores[t.index] >= _NEIGHBOUR_SHARE * threshold and not _is_name(reading, t)
         )
         members.update(
             t.index
@@ -83,4 +88,5 @@ def _trim(phrase: list[Token], listed: set[int]) -> list[Token]:
         or token.pos not in _GRAMMAR_WORDS
         or token.relation == "compound:prt"
     ]
-    return phrase[kept[0] : kept[-1] + 1] if kept else []
+    is_stray = len(phrase) == 1 and phrase[0].relation == "compound:prt"
+    return phrase[kept[0] : kept[-1] + 1] if kept and not is_stray else []
