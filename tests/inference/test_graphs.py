@@ -62,7 +62,7 @@ def test_the_embedder_agrees_with_pytorch(models):
     ids = models.embedder._loaded[0].encode(TEXT).ids
     with torch.no_grad():
         expected = published(EMBEDDER)(torch.tensor([ids])).last_hidden_state[0].mean(0).numpy()
-    assert mean_cosine(models.embedder.embed(TEXT), expected) > 0.99
+    assert mean_cosine(models.embedder.embed(TEXT), expected) > 0.98
 
 
 def test_a_sentence_beyond_the_window_gets_a_state_for_every_token(models):

@@ -23,7 +23,9 @@ def _verb_frames(reading: Reading, term: Sequence[Token]) -> set[str]:
         return set()
     if verb.relation in ("amod", "compound"):
         return set()
-    objects = reading.dependents(verb, "obj", "iobj")
+    # A verb has no `nmod`, so one with no preposition is an object that the parser mislabelled.
+    bare = (t for t in reading.dependents(verb, "nmod") if not reading.dependents(t, "case"))
+    objects = [*reading.dependents(verb, "obj", "iobj"), *(t for t in bare if t.index >= after)]
     if len(term) > 1 and term[-1].form in _PREPOSITIONS and term[-1].relation != "compound:prt":
         objects = [reading.tokens[term[-1].governor]]
     elif following == "to" and reading.tokens[after].pos == "PART":
@@ -42,7 +44,8 @@ def _verb_frames(reading: Reading, term: Sequence[Token]) -> set[str]:
         return {"clause"}
     # A preposition after the verb may be one that the verb chose, and another verb would not.
     bound = following in _PREPOSITIONS - {"in", "by"} or verb.relation.startswith("acl")
-    return set() if bound or reading.dependents(verb, "xcomp") else {"alone"}
+    noun_follows = any(t.pos in ("DET", "NOUN", "PRON") for t in reading.tokens[after : after + 1])
+    return set() if bound or noun_follows or reading.dependents(verb, "xcomp") else {"alone"}
 
 
 def slot_of(reading: Reading, term: Sequence[Token]) -> tuple[str, set[str]]:
