@@ -53,7 +53,10 @@ def cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
     return functional.cross_entropy(logits, targets)
 
 
-def logistic(x: Tensor, targets: Tensor, outputs: int, penalty: float) -> nn.Linear:
+def logistic(
+    x: Tensor, targets: Tensor, outputs: int, penalty: float, blind_to: Tensor | None = None
+) -> nn.Linear:
+    """Each row of `blind_to` is a change of input that should not move the output."""
     layer = nn.Linear(x.shape[1], outputs)
     nn.init.zeros_(layer.weight)
     nn.init.zeros_(layer.bias)
@@ -62,6 +65,8 @@ def logistic(x: Tensor, targets: Tensor, outputs: int, penalty: float) -> nn.Lin
     def measure() -> Tensor:
         optimiser.zero_grad()
         loss = cross_entropy(layer(x), targets) + penalty * layer.weight.square().sum()
+        if blind_to is not None:
+            loss = loss + (blind_to @ layer.weight.T).square().mean()
         torch.autograd.backward(loss)
         return loss
 
@@ -76,10 +81,13 @@ def platt(logits: Tensor, targets: Tensor) -> tuple[float, float]:
 
 
 def linear_head(
-    train: tuple[Tensor, Tensor], dev: tuple[Tensor, Tensor], outputs: int
+    train: tuple[Tensor, Tensor],
+    dev: tuple[Tensor, Tensor],
+    outputs: int,
+    blind_to: Tensor | None = None,
 ) -> nn.Linear:
     """Logistic regression with its penalty chosen on dev. One output is calibrated there too."""
-    layers = [logistic(*train, outputs, penalty) for penalty in (1e-3, 1e-2, 1e-1, 1.0)]
+    layers = [logistic(*train, outputs, penalty, blind_to) for penalty in (1e-3, 1e-2, 1e-1, 1.0)]
     if outputs == 1:
         for layer in layers:
             scale, shift = platt(layer(dev[0]), dev[1])

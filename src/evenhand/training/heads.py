@@ -14,7 +14,7 @@ from evenhand.inference.models import EMBEDDER, ENCODER
 from evenhand.inference.runtime import Floats
 from evenhand.inference.shipped import Head, ShippedWeights
 from evenhand.inference.store import ModelStore
-from evenhand.language.reading import Reading
+from evenhand.language.reading import Reader, Reading
 from evenhand.language.sentiment import SENTIMENTS
 from evenhand.training.example import KINDS, Example, Split
 from evenhand.training.export import export_head
@@ -26,6 +26,7 @@ from evenhand.training.states import StateCache
 from evenhand.training.syntax_head import fit_syntax
 from evenhand.training.thresholds import gate_dev, gate_settings, injustice_thresholds
 from evenhand.training.treebank import Tree, trees
+from evenhand.training.twin_pairs import twin_pairs
 from evenhand.training.word_head import TaggedSentence, fit_word_head, prepare
 from evenhand.wording.lexicon import Lexicon
 from evenhand.wording.tagger import Tagger
@@ -89,7 +90,10 @@ class HeadFitter:
             states, labels = self._sentences(self._data.babe(split), "bias")
             return states, labels.round() if split == "dev" else labels
 
-        return self._linear(rows, 1), {}
+        pairs = twin_pairs(self._data, Reader(self._cache.encoder))
+        originals, twins = (self._cache.sentences(side) for side in zip(*pairs, strict=True))
+        head = linear_head(rows("train"), rows("dev"), 1, originals - twins)
+        return tensors_of(head, "out."), {}
 
     def gate(self) -> Fitted:
         def rows(split: Split) -> tuple[Tensor, Tensor]:
