@@ -6,13 +6,13 @@ Usage: python benchmarks/speed.py --data FOLDER [throughput] [startup] [memory] 
 import argparse
 import cProfile
 import csv
-import os
 import pstats
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from evenhand.checker.checker import Checker
@@ -87,33 +87,28 @@ def throughput(data):
         )
 
 
-def run_command(*arguments):
-    """Seconds and peak megabytes of the whole process."""
-    start = time.perf_counter()
-    process = subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"evenhand {arguments[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
 def startup(data):
     for arguments in (["--help"], ["check", "--text", HEADLINE]):
-        taken = statistics.median(run_command(*arguments)[0] for _ in range(5))
-        print(f"{taken:.2f} s: evenhand {arguments[0]}")
+        run = partial(subprocess.run, [*COMMAND, *arguments], check=True, capture_output=True)
+        print(f"{statistics.median(seconds(run) for _ in range(5)):.2f} s: evenhand {arguments[0]}")
 
 
 def memory(data):
-    """Rows are the first words of distinct headlines and sentences, to keep the run short."""
+    """Peak memory on Linux as rows go by. Each is five words of news, to keep the run short."""
     words = [word for row in data.rows("anno-lexical/train") for word in row["text"].split()]
-    for count in (10_000, 100_000):
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "rows.csv")
-            with path.open("w", encoding="utf-8", newline="") as file:
-                rows = ([n, " ".join(words[5 * n : 5 * n + 5])] for n in range(count))
-                csv.writer(file).writerows([["id", "text"], *rows])
-            taken, peak = run_command("check", str(path), "--format", "jsonl")
-        print(f"{count:,} rows: {taken:.0f} s, peak {peak:.0f} MB", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "rows.csv")
+        with path.open("w", encoding="utf-8", newline="") as file:
+            # A few rows more, so that the process still lives at the last reading.
+            rows = ([n, " ".join(words[5 * n : 5 * n + 5])] for n in range(100_200))
+            csv.writer(file).writerows([["id", "text"], *rows])
+        command = [*COMMAND, "check", path, "--format", "jsonl"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            for count, _ in enumerate(process.stdout, 1):
+                if count % 10_000 == 0:
+                    status = Path(f"/proc/{process.pid}/status").read_text()
+                    peak = int(status.partition("VmHWM:")[2].split()[0]) / 1000
+                    print(f"{count:,} rows: peak {peak:.0f} MB", flush=True)
 
 
 def profile(data):
@@ -128,7 +123,6 @@ def profile(data):
 
 
 if __name__ == "__main__":
-    # The subprocesses come first: a child's peak memory starts at its parent's.
     parts = {part.__name__: part for part in (startup, memory, throughput, profile)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)

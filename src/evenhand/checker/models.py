@@ -1,5 +1,6 @@
 """Loads the models that a check needs."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +11,7 @@ from evenhand.inference.models import EMBEDDER, ENCODER
 from evenhand.inference.shipped import ShippedWeights
 from evenhand.inference.store import BuiltModel, ModelStore
 from evenhand.language.identities import Identities
+from evenhand.language.morphology import load_tables
 from evenhand.language.reading import Reader
 from evenhand.wording.analysis import WordingModels
 
@@ -38,7 +40,12 @@ class LoadedModels:
 
     @cached_property
     def wording(self) -> WordingModels:
-        return WordingModels(self.reader, self.embedder)
+        with ThreadPoolExecutor(1) as pool:
+            # The graph loads outside the interpreter's lock, so the word tables load beside it.
+            tables = pool.submit(load_tables)
+            reader = self.reader
+            tables.result()
+        return WordingModels(reader, self.embedder)
 
     @property
     def weights(self) -> ShippedWeights:

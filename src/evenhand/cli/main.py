@@ -1,5 +1,6 @@
 """The `evenhand` command. Command modules import the library late, so that help is instant."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -39,6 +40,8 @@ def _options(
 
 
 def main() -> None:
+    # Loading makes many small objects and no garbage, and the default pace spends a tenth of it.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="evenhand")
     except EvenhandError as error:

@@ -11,7 +11,7 @@ from evenhand.inference.runtime import Floats
 # x86 processors without VNNI can overflow on full-range int8 weights; seven bits cannot.
 Precision = Literal["int8", "int7", "float32"]
 _LARGEST_WEIGHT = {"int8": 127, "int7": 63}
-_FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "SkipLayerNormalization"}
+_FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
 
 
 def _quantise_rows(matrix: Floats, largest: int) -> tuple[Any, Floats]:

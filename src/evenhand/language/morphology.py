@@ -13,6 +13,12 @@ _SOUNDS_LIKE_VOWEL = re.compile(
 )
 
 
+def load_tables() -> None:
+    """Reads the dictionaries now, so that the first workers do not each read them."""
+    lemma("words", "NOUN")
+    inflections("word", "NNS")
+
+
 @lru_cache(maxsize=1 << 16)
 def lemma(form: str, pos: str) -> str:
     known = lemminflect.getAllLemmas(form, pos).get(pos) if pos in INFLECTED else None

@@ -1,5 +1,6 @@
 """Finds listed words and phrases among a sentence's tokens."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
@@ -10,10 +11,13 @@ from evenhand.text.tokens import fold, tokenize
 
 Value = TypeVar("Value")
 
+_PLAIN = re.compile(r"[a-z]+(?:[ -][a-z]+)*")
+
 
 def forms_of(phrase: str) -> tuple[str, ...]:
-    if phrase.isascii() and phrase.isalpha():
-        return (phrase.lower(),)
+    # The lists hold tens of thousands of entries, and nearly all need no tokeniser.
+    if _PLAIN.fullmatch(phrase):
+        return tuple(phrase.split(" "))
     return tuple(fold(token.text) for token in tokenize(phrase))
 
 
