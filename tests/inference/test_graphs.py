@@ -7,7 +7,7 @@ from transformers import AutoModel
 
 from evenhand.inference.backbones import WEIGHTS_FILE
 from evenhand.inference.encoder import MOST_PIECES
-from evenhand.inference.encoder_graph import _PROJECTIONS, encoder_graph
+from evenhand.inference.encoder_graph import PROJECTIONS, encoder_graph
 from evenhand.inference.models import EMBEDDER, ENCODER, mean_cosine
 from evenhand.inference.runtime import open_graph
 from evenhand.text.tokens import tokenize
@@ -27,7 +27,7 @@ def reference(models):
     for name in (name.removesuffix(".up") for name in adapter if name.endswith(".up")):
         _, layer, projection = name.split(".")
         change = torch.from_numpy(adapter[f"{name}.up"] @ adapter[f"{name}.down"])
-        parts = _PROJECTIONS[projection]
+        parts = PROJECTIONS[projection]
         for part, piece in zip(parts, change.chunk(len(parts)), strict=True):
             network.get_submodule(f"encoder.layer.{layer}.{part}").weight.data += piece
     ids = np.array([models.reader.encoder.cutter.cut(tokenize(TEXT))[0]])

@@ -10,13 +10,13 @@ from safetensors import safe_open
 from evenhand.inference.graph import GraphWriter, Precision
 from evenhand.inference.runtime import Floats
 
-_PROJECTIONS = {
+PROJECTIONS = {
     "qkv": [f"attention.self.{part}" for part in ("query", "key", "value")],
     "mix": ["attention.output.dense"],
     "expand": ["intermediate.dense"],
     "shrink": ["output.dense"],
 }
-_ATTENTION_HEADS = 12
+ATTENTION_HEADS = 12
 
 
 class _EncoderWriter:
@@ -44,7 +44,7 @@ class _EncoderWriter:
         return self.graph.node("LayerNormalization", total, scale, shift, epsilon=self._epsilon)
 
     def _project(self, x: str, layer: int, projection: str) -> str:
-        parts = [f"encoder.layer.{layer}.{part}" for part in _PROJECTIONS[projection]]
+        parts = [f"encoder.layer.{layer}.{part}" for part in PROJECTIONS[projection]]
         weight = np.concatenate([self._tensor(f"{part}.weight") for part in parts])
         bias = np.concatenate([self._tensor(f"{part}.bias") for part in parts])
         name = f"layers.{layer}.{projection}"
@@ -69,7 +69,7 @@ class _EncoderWriter:
         graph, name = self.graph, f"encoder.layer.{index}"
         thirds = [f"{part}{index}" for part in "qkv"]
         graph.nodes("Split", [self._project(x, index, "qkv")], thirds, axis=2)
-        attended = graph.node("MultiHeadAttention", *thirds, num_heads=_ATTENTION_HEADS)
+        attended = graph.node("MultiHeadAttention", *thirds, num_heads=ATTENTION_HEADS)
         mixed = self._project(attended, index, "mix")
         x = self._add_and_normalise(mixed, x, f"{name}.attention.output.LayerNorm")
         expanded = graph.node("Gelu", self._project(x, index, "expand"))

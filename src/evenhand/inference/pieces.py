@@ -18,8 +18,9 @@ class PieceCutter:
 
     def __init__(self, tokenizer_file: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        self._tokenizer.no_padding()
         self._first, self._last = self._tokenizer.encode("").ids
-        self._cut = lru_cache(maxsize=1 << 16)(self._cut_token)
+        self.pieces_of = lru_cache(maxsize=1 << 16)(self._cut_token)
 
     def _cut_token(self, form: str) -> list[int]:
         ids: list[int] = self._tokenizer.encode(form[:80], add_special_tokens=False).ids
@@ -30,7 +31,7 @@ class PieceCutter:
         ids, bounds, previous_end = [self._first], [1], -1
         for token in tokens:
             space = "" if token.start == previous_end else " "
-            ids += self._cut(space + fold(token.text))
+            ids += self.pieces_of(space + fold(token.text))
             bounds.append(len(ids))
             previous_end = token.end
         return [*ids, self._last], bounds

@@ -1,0 +1,1 @@
+"""Teaches a small network the encoder's answers. It is what `--fast` runs."""
