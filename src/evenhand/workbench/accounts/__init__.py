@@ -1,0 +1,1 @@
+"""Who may use the workbench: accounts, tokens and the local person."""

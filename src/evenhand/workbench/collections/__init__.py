@@ -1,0 +1,1 @@
+"""Many documents, checked in the background, then read and annotated."""

@@ -1,0 +1,1 @@
+"""Predictions for Label Studio, through its ML backend protocol."""

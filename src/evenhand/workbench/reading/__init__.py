@@ -1,0 +1,1 @@
+"""The pages for one text or table: editor, slant, reply and audit."""

@@ -1,0 +1,59 @@
+"""Says no: as JSON to a program, and as a page to a person."""
+
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from evenhand.workbench import limits
+
+# Routes that take a token, and that a plug-in's origin may call.
+_FOR_PROGRAMS = ("/api/", "/v2/", "/label-studio/")
+
+
+def for_programs(request: HttpRequest) -> bool:
+    return request.path.startswith(_FOR_PROGRAMS)
+
+
+def wants_page(request: HttpRequest) -> bool:
+    """A page's own script gets JSON, as a program does."""
+    scripted = request.headers.get("Sec-Fetch-Dest") == "empty" or "application/json" in (
+        request.content_type,
+        request.headers.get("Accept"),
+    )
+    return not scripted and not for_programs(request)
+
+
+def refuse(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if not wants_page(request):
+        return JsonResponse({"detail": message}, status=status)
+    context = {"heading": HTTPStatus(status).phrase.capitalize(), "message": message}
+    return render(request, "refusal.html", context, status=status)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refuse(request, 403, "This page is out of date, or cookies are off. Reload it.")
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(
+        request,
+        400,
+        f"The request is malformed, or has more than {limits.UPLOAD_FILES:,} files or fields.",
+    )
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, 403, str(exception) or "Your account may not do this.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, 404, "There is nothing at this address, or it is not shared with you.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message = "Something went wrong in Evenhand. The server's log says what."
+    if wants_page(request):
+        # The usual page needs the database, which may be what failed.
+        return HttpResponse(message, status=500, content_type="text/plain; charset=utf-8")
+    return refuse(request, 500, message)
