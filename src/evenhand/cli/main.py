@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from evenhand import __version__
-from evenhand.cli import agree, audit, check, consensus, indicators, models, power, training, twins
+from evenhand.cli import (
+    accounts,
+    agree,
+    audit,
+    check,
+    consensus,
+    indicators,
+    models,
+    power,
+    serve,
+    training,
+    twins,
+)
 from evenhand.cli.output import Status, tell
 from evenhand.errors import EvenhandError
 
@@ -18,10 +30,12 @@ app.command()(agree.agree)
 app.command()(consensus.consensus)
 app.command()(audit.audit)
 app.command()(power.power)
-app.add_typer(indicators.app, name="indicators")
-app.add_typer(models.app, name="models")
+app.command()(serve.serve)
 app.command()(training.train)
 app.command()(training.evaluate)
+app.add_typer(accounts.app, name="accounts")
+app.add_typer(indicators.app, name="indicators")
+app.add_typer(models.app, name="models")
 
 
 def _print_version(asked: bool) -> None:
