@@ -1,19 +1,17 @@
 """The library's front door for checking text."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from threading import Lock
 
 from evenhand.checker.checker import Checker
-from evenhand.checker.models import LoadedModels
+from evenhand.checker.models import shared_models
 from evenhand.checker.report import Report
 from evenhand.errors import InputError
 from evenhand.formats.index_file import read_index
 from evenhand.formats.limits import check_length
-from evenhand.inference.store import ModelStore
 from evenhand.settings.endpoint import endpoint_from
 from evenhand.settings.options import CheckOptions, check_options
 from evenhand.settings.slant import TOP_INDICATORS, slant_options
@@ -22,16 +20,18 @@ from evenhand.slant.index import IndicatorIndex
 from evenhand.text.document import Document
 
 _loading = Lock()
-
-
-@lru_cache(maxsize=1)
-def _models() -> LoadedModels:
-    return LoadedModels(ModelStore())
+_models = shared_models
 
 
 @lru_cache(maxsize=8)
 def _checker(options: CheckOptions, indicators: IndicatorIndex | None) -> Checker:
-    return Checker(_models(), options, indicators)
+    return Checker(shared_models(), options, indicators)
+
+
+def checker_for(options: CheckOptions, indicators: IndicatorIndex | None = None) -> Checker:
+    """A checker over the shared models. The last few are kept."""
+    with _loading:
+        return _checker(options, indicators)
 
 
 @lru_cache(maxsize=2)
@@ -44,7 +44,9 @@ def _index(path: Path) -> IndicatorIndex:
     return _index_at(path.absolute(), path.stat().st_mtime_ns if path.is_file() else None)
 
 
-def _document(text: str, name: str) -> Document:
+def _document(text: str | Document, name: str) -> Document:
+    if isinstance(text, Document):
+        return text
     if not isinstance(text, str):
         raise InputError(f"{name}: must be a str, not {type(text).__name__}.")
     check_length(len(text), name)
@@ -52,7 +54,7 @@ def _document(text: str, name: str) -> Document:
 
 
 def check_many(
-    texts: Iterable[str],
+    texts: Iterable[str | Document],
     *,
     only: Iterable[str] | None = None,
     sensitivity: Sensitivity | None = None,
@@ -65,6 +67,7 @@ def check_many(
     descriptors: Iterable[str] | None = None,
     indicators: str | PathLike[str] | None = None,
     top_indicators: int = TOP_INDICATORS,
+    fast: bool = False,
 ) -> Iterator[Report]:
     """Reports for many texts, in order, on every core. Ids count from 1. See `check`."""
     if isinstance(texts, str):
@@ -78,9 +81,9 @@ def check_many(
         generate=generate,
         endpoint=endpoint_from(chat_url, chat_model),
         slant=slant_options(descriptors, top_indicators),
+        fast=fast,
     )
-    with _loading:
-        checker = _checker(options, _index(Path(indicators)) if indicators else None)
+    checker = checker_for(options, _index(Path(indicators)) if indicators else None)
     return checker.check_all(_document(text, str(n)) for n, text in enumerate(texts, 1))
 
 
@@ -98,15 +101,16 @@ def check(
     descriptors: Iterable[str] | None = None,
     indicators: str | PathLike[str] | None = None,
     top_indicators: int = TOP_INDICATORS,
+    fast: bool = False,
 ) -> Report:
     """The report for one text. The first call loads the models, and fetches them if need be.
 
     `only` names the analyses to run. `config` is a house style file; none is looked for.
     `descriptors` are your own, to find in the text, and `indicators` is an index of your own.
+    `fast` uses the small model in the package, and checks wording only unless `only` names more.
     """
-    document = _document(text, "text")
     (report,) = check_many(
-        [text],
+        [_document(text, "text")],
         only=only,
         sensitivity=sensitivity,
         suggestions=suggestions,
@@ -118,5 +122,6 @@ def check(
         descriptors=descriptors,
         indicators=indicators,
         top_indicators=top_indicators,
+        fast=fast,
     )
-    return replace(report, id=document.id)
+    return report

@@ -1,10 +1,9 @@
 """The library's front door for making twins."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from os import PathLike, fspath
-from threading import Lock
 
+from evenhand.checker.models import shared_models
 from evenhand.counterfactuals.maker import TwinMaker
 from evenhand.counterfactuals.own_terms import with_own_terms
 from evenhand.counterfactuals.records import TwinSet
@@ -14,20 +13,9 @@ from evenhand.errors import InputError
 from evenhand.formats.limits import check_length
 from evenhand.formats.rows import cell_text
 from evenhand.formats.twin_tables import read_terms
-from evenhand.inference.encoder import Encoder
-from evenhand.inference.models import ENCODER
-from evenhand.inference.store import ModelStore
-from evenhand.language.reading import Reader
 from evenhand.text.document import Document
 
 Terms = str | PathLike[str] | Iterable[Mapping[str, str]] | None
-
-_loading = Lock()
-
-
-@lru_cache(maxsize=1)
-def _reader() -> Reader:
-    return Reader(Encoder(ModelStore().fetch(ENCODER)))
 
 
 def _vocabulary(terms: Terms) -> Vocabulary | None:
@@ -67,8 +55,7 @@ def twins_many(
     if isinstance(texts, str):
         raise InputError("texts: is one text. Pass a list of texts, or call `twins`.")
     request = Request(_vocabulary(terms), attribute=attribute, from_=from_, to=to)
-    with _loading:
-        maker = TwinMaker(_reader(), request)
+    maker = TwinMaker(shared_models().reader, request)
     return maker.make_all(_as_document(text, str(n)) for n, text in enumerate(texts, 1))
 
 

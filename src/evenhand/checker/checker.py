@@ -1,22 +1,27 @@
 """Checks a stream of documents, and joins their sentences' results into reports."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from evenhand.checker.fallback import available
 from evenhand.checker.models import LoadedModels
 from evenhand.checker.proposers import load_proposers
 from evenhand.checker.report import SCHEMA, Report
 from evenhand.checker.sentence import CheckedSentence, SentenceChecker
 from evenhand.checker.slant import load_slant, unread_sentence
+from evenhand.errors import SettingsError
 from evenhand.inference.workers import map_in_order
 from evenhand.language.naming import name_subjects
-from evenhand.settings.options import CheckOptions
-from evenhand.slant.index import IndicatorIndex
+from evenhand.settings.options import FAST_ANALYSES, NEEDS_SLANT, CheckOptions
 from evenhand.slant.records import Slant
 from evenhand.stereotypes.stereotype import Stereotype
 from evenhand.text.document import Document
 from evenhand.text.passage import Passage
 from evenhand.text.span import Span
+
+if TYPE_CHECKING:
+    from evenhand.slant.index import IndicatorIndex
 
 # The slant, if it was asked for, and its warnings.
 _Ending = tuple[Slant | None, list[str]]
@@ -56,15 +61,23 @@ def _stereotypes(results: Sequence[CheckedSentence]) -> tuple[Stereotype, ...]:
 
 class Checker:
     def __init__(
-        self, models: LoadedModels, options: CheckOptions, indicators: IndicatorIndex | None = None
+        self,
+        models: LoadedModels,
+        options: CheckOptions,
+        indicators: "IndicatorIndex | None" = None,
     ) -> None:
+        if indicators is not None and "slant" not in options.analyses:
+            raise SettingsError(NEEDS_SLANT)
+        options, self._fallback = available(models, options)
+        models = models.fast if options.fast else models
         proposers, versions = load_proposers(models.store, options)
         self._analyses = options.analyses
         reads = options.analyses != {"slant"}
         self._sentences = SentenceChecker(models, options, proposers) if reads else None
         self._slant, slant_versions = load_slant(models, options, indicators)
         self._models = {
-            **(models.versions if reads else models.versions_without_encoder),
+            **(models.versions if reads else {}),
+            **(models.versions_without_encoder if options.analyses != FAST_ANALYSES else {}),
             **versions,
             **slant_versions,
             "settings": {
@@ -72,6 +85,7 @@ class Checker:
                 "sensitivity": options.style.sensitivity,
                 "threshold": self._sentences.wording.threshold if self._sentences else None,
                 "suggestions": options.suggestions,
+                "fast": options.fast,
             },
         }
 
@@ -79,10 +93,21 @@ class Checker:
         (report,) = self.check_all([document])
         return report
 
-    def check_all(self, documents: Iterable[Document]) -> Iterator[Report]:
-        """Reports in the documents' order. Only a few sentences are held at a time."""
+    def check_all(
+        self, documents: Iterable[Document], *, pause: Callable[[], None] | None = None
+    ) -> Iterator[Report]:
+        """Reports in the documents' order. Only a few sentences are held at a time.
+
+        A worker calls `pause` before each sentence, so that a long job can give way to others.
+        """
+
+        def run(task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | _Ending]:
+            if pause:
+                pause()
+            return self._run(task)
+
         results: list[CheckedSentence] = []
-        for passage, result in map_in_order(self._run, _tasks(documents)):
+        for passage, result in map_in_order(run, _tasks(documents)):
             if isinstance(result, CheckedSentence):
                 results.append(result)
             else:
@@ -115,7 +140,11 @@ class Checker:
             source=document.source,
             text=document.text,
             metadata=document.metadata,
-            warnings=(*_warnings(document, results), *dict.fromkeys(slant_warnings)),
+            warnings=(
+                *self._fallback,
+                *_warnings(document, results),
+                *dict.fromkeys(slant_warnings),
+            ),
             models=self._models,
             sentences=tuple(result.sentence for result in results),
             findings=tuple(findings) if "wording" in self._analyses else None,

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from evenhand.checker.report import Report
-from evenhand.errors import SettingsError
+from evenhand.errors import ModelError, SettingsError
 from evenhand.settings.options import choose_several
 from evenhand.settings.style import BIAS_TYPES
 
@@ -33,6 +33,12 @@ class FailureRule:
                 raise SettingsError(f"--fail-on {name} could never fail. Add {needed} to --only.")
 
     def _fails(self, report: Report) -> bool:
+        # A gate that passed for want of a model would be worse than none.
+        if report.stereotypes is None and (asked := self._names & {"stereotypes", "injustices"}):
+            raise ModelError(
+                f"--fail-on {min(asked)} needs the full models, which could not be downloaded. "
+                "Run `evenhand models fetch`, or `evenhand models unpack FILE`."
+            )
         results = [
             *((f.score, ("findings", *f.types)) for f in report.findings or () if not f.quoted),
             *((s.score, ("stereotypes",)) for s in report.stereotypes or () if not s.quoted),

@@ -1,19 +1,22 @@
 """Loads the models that a check needs."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from threading import Lock, RLock
+from typing import Any, TypeVar
 
 from evenhand import __version__
 from evenhand.inference.embedder import Embedder
 from evenhand.inference.encoder import Encoder
+from evenhand.inference.fast import FAST
 from evenhand.inference.models import EMBEDDER, ENCODER
 from evenhand.inference.shipped import ShippedWeights
 from evenhand.inference.store import BuiltModel, ModelStore
 from evenhand.language.identities import Identities
-from evenhand.language.morphology import load_tables
 from evenhand.language.reading import Reader
 from evenhand.wording.analysis import WordingModels
+
+Loaded = TypeVar("Loaded")
 
 
 def describe(built: BuiltModel) -> dict[str, Any]:
@@ -26,26 +29,54 @@ def describe(built: BuiltModel) -> dict[str, Any]:
     }
 
 
+def _once(load: Callable[["LoadedModels"], Loaded]) -> Callable[["LoadedModels"], Loaded]:
+    """Threads that ask at the same moment get one copy."""
+
+    @wraps(load)
+    def loaded(models: "LoadedModels") -> Loaded:
+        with models._lock:
+            if load not in models._loaded:
+                models._loaded[load] = load(models)
+            found: Loaded = models._loaded[load]
+        return found
+
+    return loaded
+
+
 class LoadedModels:
-    """Load once and share: nothing here depends on settings, or changes."""
+    """Load once and share: nothing here depends on settings, or changes. Each loads when asked."""
 
-    def __init__(self, store: ModelStore) -> None:
+    def __init__(self, store: ModelStore, *, is_fast: bool = False) -> None:
         self.store = store
-        # Every analysis may come to need it, so it is fetched now. Slant needs no encoder.
-        self.embedder = Embedder(store.fetch(EMBEDDER))
+        self.is_fast = is_fast
+        self._lock = RLock()
+        self._loaded: dict[object, Any] = {}
 
-    @cached_property
+    @property
+    @_once
+    def fast(self) -> "LoadedModels":
+        """The same, with the small encoder from the package in place of the large one."""
+        return self if self.is_fast else LoadedModels(self.store, is_fast=True)
+
+    @property
+    @_once
+    def embedder(self) -> Embedder:
+        return Embedder(self.store.fetch(EMBEDDER))
+
+    @property
+    @_once
     def reader(self) -> Reader:
-        return Reader(Encoder(self.store.fetch(ENCODER)))
+        return Reader(Encoder(self.store.fast() if self.is_fast else self.store.fetch(ENCODER)))
 
-    @cached_property
+    @property
+    @_once
     def wording(self) -> WordingModels:
-        with ThreadPoolExecutor(1) as pool:
-            # The graph loads outside the interpreter's lock, so the word tables load beside it.
-            tables = pool.submit(load_tables)
-            reader = self.reader
-            tables.result()
-        return WordingModels(reader, self.embedder)
+        return WordingModels(self.reader, None if self.is_fast else self.embedder)
+
+    @property
+    @_once
+    def identities(self) -> Identities:
+        return Identities()
 
     @property
     def weights(self) -> ShippedWeights:
@@ -53,12 +84,23 @@ class LoadedModels:
 
     @property
     def versions(self) -> dict[str, Any]:
-        return {**self.versions_without_encoder, ENCODER.name: describe(self.reader.encoder.built)}
+        encoder = describe(self.reader.encoder.built)
+        if self.is_fast:
+            return {"evenhand": __version__, FAST: encoder}
+        return {**self.versions_without_encoder, ENCODER.name: encoder}
 
     @property
     def versions_without_encoder(self) -> dict[str, Any]:
         return {"evenhand": __version__, EMBEDDER.name: describe(self.embedder.built)}
 
-    @cached_property
-    def identities(self) -> Identities:
-        return Identities()
+
+_sharing = Lock()
+_shared: list[LoadedModels] = []
+
+
+def shared_models() -> LoadedModels:
+    """The one set that the library's front doors use, so that a process holds one encoder."""
+    with _sharing:
+        if not _shared:
+            _shared.append(LoadedModels(ModelStore()))
+        return _shared[0]

@@ -11,9 +11,7 @@ from evenhand.language.reading import Reading, main_token
 from evenhand.language.sentiment import sentence_sentiment
 from evenhand.language.subjects import Subject, find_subjects, subject_of
 from evenhand.settings.options import CheckOptions
-from evenhand.stereotypes.analysis import StereotypeAnalysis
 from evenhand.stereotypes.candidates import Proposer
-from evenhand.stereotypes.catalogue import Catalogue
 from evenhand.stereotypes.injustices import Evidence, LoadedPhrase, weigh
 from evenhand.stereotypes.stereotype import Stereotype
 from evenhand.text.passage import Passage
@@ -48,6 +46,9 @@ class SentenceChecker:
         self._kind = models.weights.head("kind")
         self._stereotypes = None
         if "stereotypes" in options.analyses:
+            from evenhand.stereotypes.analysis import StereotypeAnalysis
+            from evenhand.stereotypes.catalogue import Catalogue
+
             self._stereotypes = StereotypeAnalysis(
                 models.weights.head("gate"),
                 models.embedder,

@@ -1,34 +1,35 @@
 """Sets up the slant analysis, which reads whole documents and needs no encoder."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evenhand.checker.models import LoadedModels
 from evenhand.checker.report import Sentence
 from evenhand.checker.sentence import CheckedSentence
-from evenhand.errors import SettingsError
 from evenhand.language.english import is_foreign
 from evenhand.language.sentiment import sentence_sentiment
-from evenhand.settings.options import NEEDS_SLANT, CheckOptions
-from evenhand.slant.analysis import SlantAnalysis
-from evenhand.slant.chatted import ChatDescriber
-from evenhand.slant.index import IndicatorIndex
+from evenhand.settings.options import CheckOptions
 from evenhand.text.passage import Passage
 from evenhand.text.span import Span
 from evenhand.text.tokens import is_word, tokenize
 
+if TYPE_CHECKING:
+    from evenhand.slant.analysis import SlantAnalysis
+    from evenhand.slant.index import IndicatorIndex
+
 
 def load_slant(
-    models: LoadedModels, options: CheckOptions, indicators: IndicatorIndex | None
-) -> tuple[SlantAnalysis | None, dict[str, Any]]:
+    models: LoadedModels, options: CheckOptions, indicators: "IndicatorIndex | None"
+) -> tuple["SlantAnalysis | None", dict[str, Any]]:
     """The analysis if it was asked for, and its versions for the report."""
     if "slant" not in options.analyses:
-        if indicators is not None:
-            raise SettingsError(NEEDS_SLANT)
         return None, {}
+    from evenhand.slant.analysis import SlantAnalysis
+
     versions: dict[str, Any] = {}
     chat = None
     if options.endpoint:
         from evenhand.inference.chat import ChatClient
+        from evenhand.slant.chatted import ChatDescriber
 
         chat = ChatDescriber(ChatClient(options.endpoint, models.store.cache), models.store.notify)
         versions["chat"] = {"url": options.endpoint.url, "model": options.endpoint.model}

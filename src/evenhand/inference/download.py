@@ -11,6 +11,10 @@ from evenhand.files import sha256_of
 from evenhand.inference.backbones import Backbone, PinnedFile
 
 
+class DownloadError(ModelError):
+    """A backbone is not on this machine, and its publisher cannot be reached."""
+
+
 def _is_whole(folder: Path, file: PinnedFile) -> bool:
     path = folder / file.name
     return path.is_file() and path.stat().st_size == file.size and sha256_of(path) == file.sha256
@@ -74,7 +78,7 @@ def _download(backbone: Backbone, file: PinnedFile, folder: Path) -> None:
             )
         except Exception as error:  # The client's errors share no base class.
             cause = (str(error).strip() or type(error).__name__).splitlines()[0]
-            raise ModelError(
+            raise DownloadError(
                 f"{backbone.repository}: {file.name} could not be downloaded ({cause}). Check the "
                 "connection and the free disk space and run again, or copy the files by hand and "
                 "use `evenhand models fetch --from FOLDER`."

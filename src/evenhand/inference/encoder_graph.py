@@ -77,8 +77,10 @@ class _EncoderWriter:
         return self._add_and_normalise(shrunk, x, f"{name}.output.LayerNorm")
 
 
-def encoder_graph(weights: Path, adapter: Mapping[str, Floats], precision: Precision) -> bytes:
-    """Takes `ids`, and gives the states of the `last` and the `middle` layer.
+def encoder_graph(
+    weights: Path, adapter: Mapping[str, Floats], precision: Precision, *, middle: int | None = None
+) -> bytes:
+    """Takes `ids`, and gives the states of the `last` and the `middle` layer, by default half way.
 
     A float32 graph also gives each projection's input, from which smoothing ranges are measured.
     """
@@ -88,6 +90,6 @@ def encoder_graph(weights: Path, adapter: Mapping[str, Floats], precision: Preci
         states.append(writer.layer(states[-1], index))
     outputs = [
         writer.graph.node("Identity", states[-1], name="last"),
-        writer.graph.node("Identity", states[writer.layers // 2], name="middle"),
+        writer.graph.node("Identity", states[middle or writer.layers // 2], name="middle"),
     ]
     return writer.graph.serialise({"ids": TensorProto.INT64}, outputs + writer.projection_inputs)

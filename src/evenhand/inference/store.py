@@ -16,6 +16,7 @@ from evenhand.errors import ModelError
 from evenhand.files import sha256_of
 from evenhand.inference.backbones import TOKENIZER_FILE, Backbone
 from evenhand.inference.download import obtain
+from evenhand.inference.fast import FAST_PRECISION, fast_weights
 from evenhand.inference.models import Model
 from evenhand.inference.shipped import ShippedWeights, default_weights
 
@@ -83,6 +84,12 @@ class ModelStore:
         precision = json.loads((folder / RECORD_FILE).read_bytes())["precision"]
         return BuiltModel(folder, precision, self.weights(model))
 
+    def fast(self) -> BuiltModel:
+        """The small encoder, which runs from where it was installed."""
+        weights = fast_weights(self._weights)
+        weights.verify()
+        return BuiltModel(weights.folder, FAST_PRECISION, weights)
+
     def backbone(self, backbone: Backbone) -> Path:
         with self._locked():
             return self._obtain(backbone)
@@ -127,7 +134,8 @@ class ModelStore:
         except OSError as error:
             raise ModelError(
                 f"{self.cache}: the model cache cannot be written ({error.strerror or error}). "
-                "Free some space, or point EVENHAND_CACHE at another folder."
+                "Free some space, or point EVENHAND_CACHE at another folder. "
+                "`check --fast` needs no cache."
             ) from error
 
     def _build(self, model: Model) -> None:

@@ -4,7 +4,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
+from threading import RLock
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -26,13 +28,35 @@ def _libraries() -> ThreadpoolController:
     return ThreadpoolController()
 
 
+class _OneBlasThread:
+    """Holds while any stream runs. Streams overlap in a server, and end in any order."""
+
+    def __init__(self) -> None:
+        self._lock, self._streams, self._limit = RLock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._streams:
+                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            self._streams += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._streams -= 1
+            if not self._streams:
+                self._limit.close()
+
+
+_one_blas_thread = _OneBlasThread()
+
+
 def map_in_order(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
     """Like `map`. It reads only a little ahead, so memory stays flat."""
     workers = worker_count()
     pending: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(workers)
     # NumPy's own threads would fight the workers for the same cores.
-    with _libraries().limit(limits=1, user_api="blas"):
+    with _one_blas_thread:
         try:
             for task in tasks:
                 pending.append(pool.submit(work, task))

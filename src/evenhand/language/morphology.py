@@ -3,8 +3,7 @@
 import re
 from functools import lru_cache
 
-import lemminflect
-from snowballstemmer.english_stemmer import EnglishStemmer
+from evenhand.language.dictionary import inflector, lemmatizer
 
 INFLECTED = ("NOUN", "VERB", "ADJ", "ADV")
 
@@ -13,20 +12,17 @@ _SOUNDS_LIKE_VOWEL = re.compile(
 )
 
 
-def load_tables() -> None:
-    """Reads the dictionaries now, so that the first workers do not each read them."""
-    lemma("words", "NOUN")
-    inflections("word", "NNS")
-
-
 @lru_cache(maxsize=1 << 16)
 def lemma(form: str, pos: str) -> str:
-    known = lemminflect.getAllLemmas(form, pos).get(pos) if pos in INFLECTED else None
+    known = lemmatizer().getAllLemmas(form, pos).get(pos) if pos in INFLECTED else None
     return str(known[0]) if known else form
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(form: str) -> str:
+    # The package imports thirty languages, and a short text seldom needs a stem.
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
     # A stemmer keeps state, so workers cannot share one.
     return str(EnglishStemmer().stemWord(form))
 
@@ -36,7 +32,7 @@ def inflections(base: str, tag: str) -> tuple[str, ...]:
     """The forms of a lemma for a Penn Treebank tag, likeliest first."""
     if tag in ("VB", "NN", "JJ", "RB") or (tag == "VBP" and base != "be"):
         return (base,)
-    return tuple(lemminflect.getInflection(base, tag))
+    return tuple(inflector().getInflection(base, tag))
 
 
 def article_for(word: str) -> str:

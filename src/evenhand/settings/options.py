@@ -11,6 +11,8 @@ from evenhand.settings.slant import SlantOptions
 from evenhand.settings.style import SENSITIVITIES, HouseStyle
 
 ANALYSES = ("wording", "stereotypes", "slant")
+# What the small model does with no download. The others need the embedder.
+FAST_ANALYSES = frozenset({"wording"})
 NEEDS_SLANT = "Descriptors and indicators belong to slant. Add slant to --only."
 
 
@@ -23,6 +25,7 @@ class CheckOptions:
     generate: bool = False
     endpoint: Endpoint | None = None
     slant: SlantOptions = field(default_factory=SlantOptions)
+    fast: bool = False
 
 
 def choose_several(
@@ -45,13 +48,19 @@ def check_options(
     generate: bool,
     endpoint: Endpoint | None,
     slant: SlantOptions | None = None,
+    fast: bool = False,
 ) -> CheckOptions:
     """Checks what a user asked for. An argument overrides the settings file."""
     style = load_style(config)
     if sensitivity is not None:
         style = replace(style, sensitivity=choose(sensitivity, SENSITIVITIES, "sensitivity"))
-    analyses = choose_several(ANALYSES if only is None else only, ANALYSES, "only")
+    usual = FAST_ANALYSES if fast else ANALYSES
+    analyses = choose_several(usual if only is None else only, ANALYSES, "only")
+    if fast and only is None and (generate or all_stereotypes):
+        raise SettingsError("--fast checks wording only. Name the other analyses in --only.")
     slant = slant or SlantOptions()
     if slant != SlantOptions() and "slant" not in analyses:
         raise SettingsError(NEEDS_SLANT)
-    return CheckOptions(style, analyses, suggestions, all_stereotypes, generate, endpoint, slant)
+    return CheckOptions(
+        style, analyses, suggestions, all_stereotypes, generate, endpoint, slant, fast
+    )

@@ -37,10 +37,11 @@ class SentenceWording:
 class WordingModels:
     """What is slow to load and does not depend on settings."""
 
-    def __init__(self, reader: Reader, embedder: Embedder) -> None:
+    def __init__(self, reader: Reader, embedder: Embedder | None) -> None:
+        """With no embedder, a word that no list holds is not explained by a near one."""
         self.reader = reader
         self.lexicon = Lexicon()
-        self.meanings = Meanings(self.lexicon, embedder)
+        self.meanings = Meanings(self.lexicon, embedder) if embedder else None
         self.tagger = Tagger(reader.encoder.built.weights, self.lexicon)
         self.plainer = PlainerWords()
 

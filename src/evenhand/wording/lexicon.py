@@ -77,7 +77,7 @@ class Lexicon:
         return self._matches(lemma(token.form, token.pos), "word", verb=True)
 
     def look_up(
-        self, tokens: Sequence[Token], loaded: Sequence[Token], meanings: "Meanings"
+        self, tokens: Sequence[Token], loaded: Sequence[Token], meanings: "Meanings | None"
     ) -> list[Match]:
         """Explains a phrase, or else its loaded words: by word, lemma, stem, then meaning."""
         found: list[Match] = []
@@ -86,7 +86,8 @@ class Lexicon:
             found += self._matches(term, "word" if exact else "lemma", verb=True)
         if not found:
             found = [match for t in loaded if t.is_word for match in self._by_spelling(t)]
-        if not found and (nearest := meanings.nearest(" ".join(t.form for t in loaded))):
+        words = " ".join(token.form for token in loaded)
+        if not found and meanings and (nearest := meanings.nearest(words)):
             found = self._matches(nearest, "meaning", verb=main_token(tokens).pos == "VERB")
         first_of_each = {match.list: match for match in reversed(found)}
         if "strong-subjective" in first_of_each:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from evenhand.files import read_tsv
 from evenhand.language.morphology import inflections, lemma
@@ -39,6 +40,7 @@ class _Row:
     options: tuple[str, ...]
 
 
+@lru_cache(maxsize=32)
 def is_british(text: str) -> bool:
     return _BRITISH_SIGN.search(text) is not None
 

@@ -41,10 +41,11 @@ class Tagger:
 
     def word_scores(self, reading: Reading) -> list[float]:
         """For each token, the chance that an editor would query it. Marks score 0."""
-        expert = self._word.relu("features", expert_features(reading, self._lexicon))
-        logits = self._word.linear("state", reading.states.last) + self._word.linear(
-            "expert", expert
-        )
+        logits = self._word.linear("state", reading.states.last)
+        # The small model does without them.
+        if "expert.weight" in self._word.tensors:
+            expert = self._word.relu("features", expert_features(reading, self._lexicon))
+            logits += self._word.linear("expert", expert)
         scores = sigmoid(logits[:, 0].astype(np.float64)).tolist()
         return [s if t.is_word else 0.0 for s, t in zip(scores, reading.tokens, strict=True)]
 
