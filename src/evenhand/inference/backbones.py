@@ -45,6 +45,23 @@ ROBERTA = Backbone(
     ),
 )
 
+XLM_ROBERTA = Backbone(
+    "FacebookAI/xlm-roberta-base",
+    "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+    (
+        PinnedFile(
+            WEIGHTS_FILE,
+            1_115_567_652,
+            "6fd4797bc397c3b8b55d6bb5740366b57e6a3ce91c04c77f22aafc0c128e6feb",
+        ),
+        PinnedFile(
+            TOKENIZER_FILE,
+            9_096_718,
+            "a898ea75433890f6610f4e470b8ebeb0c21dce5c8dd61f892eb09eb5919d2e2c",
+        ),
+    ),
+)
+
 MINILM = Backbone(
     "sentence-transformers/all-MiniLM-L6-v2",
     "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evenhand.inference.backbones import FLAN_T5, MINILM, ROBERTA, WEIGHTS_FILE, Backbone
+from evenhand.inference.backbones import (
+    FLAN_T5,
+    MINILM,
+    ROBERTA,
+    WEIGHTS_FILE,
+    XLM_ROBERTA,
+    Backbone,
+)
 from evenhand.inference.runtime import Floats, open_graph
 
 if TYPE_CHECKING:
@@ -62,5 +69,11 @@ ENCODER = Model("encoder", "reads every sentence", ROBERTA, _write_encoder)
 EMBEDDER = Model("embedder", "matches words and sentences by meaning", MINILM, _write_encoder)
 GENERATOR = Model(
     "generator", "words the stereotype in a sentence", FLAN_T5, _write_generator, by_default=False
+)
+ARGUMENTS = Model(
+    "arguments", "takes English messages apart", ROBERTA, _write_encoder, by_default=False
+)
+SPANISH = Model(
+    "spanish", "takes Spanish messages apart", XLM_ROBERTA, _write_encoder, by_default=False
 )
 MODELS = {model.name: model for model in (ENCODER, EMBEDDER, GENERATOR)}

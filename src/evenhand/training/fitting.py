@@ -97,4 +97,4 @@ def linear_head(
 
 
 def tensors_of(module: nn.Module, prefix: str = "") -> dict[str, Floats]:
-    return {prefix + name: t.detach().numpy() for name, t in module.state_dict().items()}
+    return {prefix + name: t.detach().cpu().numpy() for name, t in module.state_dict().items()}

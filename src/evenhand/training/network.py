@@ -18,17 +18,17 @@ Weights = dict[str, Tensor]
 
 
 class _Projection(nn.Module):
-    """A frozen linear map plus, in adapted layers, the trained product `up @ down`."""
+    """A frozen linear map plus, unless `rank` is 0, the trained product `up @ down`."""
 
-    def __init__(self, weights: Weights, names: list[str], adapted: bool, dtype: torch.dtype):
+    def __init__(self, weights: Weights, names: list[str], rank: int, dtype: torch.dtype):
         super().__init__()
         self.weight = torch.cat([weights[f"{name}.weight"] for name in names]).to(dtype)
         self.bias = torch.cat([weights[f"{name}.bias"] for name in names]).to(dtype)
-        self.adapted = adapted
-        if adapted:
+        self.adapted = rank > 0
+        if self.adapted:
             outputs, inputs = self.weight.shape
-            self.down = nn.Parameter((torch.rand(RANK, inputs) * 2 - 1) / math.sqrt(inputs))
-            self.up = nn.Parameter(torch.zeros(outputs, RANK))
+            self.down = nn.Parameter((torch.rand(rank, inputs) * 2 - 1) / math.sqrt(inputs))
+            self.up = nn.Parameter(torch.zeros(outputs, rank))
 
     def forward(self, x: Tensor) -> Tensor:
         y = functional.linear(x, self.weight, self.bias)
@@ -42,36 +42,51 @@ def _normalise(x: Tensor, weights: Weights, name: str) -> Tensor:
 
 
 class _Layer(nn.Module):
-    def __init__(self, weights: Weights, index: int, dtype: torch.dtype) -> None:
+    def __init__(self, weights: Weights, index: int, rank: int, dtype: torch.dtype) -> None:
         super().__init__()
-        prefix, adapted = f"encoder.layer.{index}.", index >= FIRST_ADAPTED_LAYER
+        prefix = f"encoder.layer.{index}."
         own = {k.removeprefix(prefix): v for k, v in weights.items() if k.startswith(prefix)}
         qkv = [f"attention.self.{part}" for part in ("query", "key", "value")]
-        self.qkv = _Projection(own, qkv, adapted, dtype)
-        self.mix = _Projection(own, ["attention.output.dense"], adapted, dtype)
-        self.expand = _Projection(own, ["intermediate.dense"], adapted, dtype)
-        self.shrink = _Projection(own, ["output.dense"], adapted, dtype)
+        self.qkv = _Projection(own, qkv, rank, dtype)
+        self.mix = _Projection(own, ["attention.output.dense"], rank, dtype)
+        self.expand = _Projection(own, ["intermediate.dense"], rank, dtype)
+        self.shrink = _Projection(own, ["output.dense"], rank, dtype)
         self.norms = {k: v.to(dtype) for k, v in own.items() if "LayerNorm" in k}
 
-    def forward(self, x: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, x: Tensor, mask: Tensor, dropout: nn.Module) -> Tensor:
         batch, length = mask.shape[0], mask.shape[-1]
         q, k, v = self.qkv(x).view(batch, length, 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
         scores = (q @ k.transpose(-1, -2)).float() / math.sqrt(q.shape[-1]) + mask
         attended = (scores.softmax(-1).to(x.dtype) @ v).transpose(1, 2).reshape(-1, WIDTH)
-        x = _normalise(x + self.mix(attended), self.norms, "attention.output.LayerNorm")
+        x = _normalise(x + dropout(self.mix(attended)), self.norms, "attention.output.LayerNorm")
         fed = self.shrink(functional.gelu(self.expand(x)))
-        return _normalise(x + fed, self.norms, "output.LayerNorm")
+        return _normalise(x + dropout(fed), self.norms, "output.LayerNorm")
 
 
 class AdaptedEncoder(nn.Module):
     """Its parameters are the adapter alone, so `state_dict()` is what ships."""
 
-    def __init__(self, backbone_file: Path, dtype: torch.dtype = torch.bfloat16) -> None:
+    def __init__(
+        self,
+        backbone_file: Path,
+        dtype: torch.dtype = torch.bfloat16,
+        *,
+        rank: int = RANK,
+        first_adapted: int = FIRST_ADAPTED_LAYER,
+        dropout: float = 0.0,
+        device: str = "cpu",
+    ) -> None:
         super().__init__()
-        weights = {k.removeprefix("roberta."): v for k, v in load_file(backbone_file).items()}
+        weights = {
+            k.removeprefix("roberta."): v for k, v in load_file(backbone_file, device).items()
+        }
         self.tables = {k: v for k, v in weights.items() if k.startswith("embeddings.")}
-        self.layers = nn.ModuleList(_Layer(weights, i, dtype) for i in range(LAYERS))
+        self.layers = nn.ModuleList(
+            _Layer(weights, i, rank if i >= first_adapted else 0, dtype) for i in range(LAYERS)
+        )
+        self.dropout = nn.Dropout(dropout)
         self.dtype = dtype
+        self.to(device)
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
         batch, length = ids.shape
@@ -82,7 +97,9 @@ class AdaptedEncoder(nn.Module):
             + self.tables["embeddings.token_type_embeddings.weight"][0]
         )
         x = _normalise(embedded, self.tables, "embeddings.LayerNorm").to(self.dtype).view(-1, WIDTH)
-        mask = (torch.arange(length) >= lengths[:, None])[:, None, None, :] * -1e4
+        mask = (torch.arange(length, device=ids.device) >= lengths[:, None])[
+            :, None, None, :
+        ] * -1e4
         for layer in self.layers:
-            x = layer(x, mask)
+            x = layer(x, mask, self.dropout)
         return x.view(batch, length, WIDTH).float()

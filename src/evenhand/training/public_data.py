@@ -17,7 +17,7 @@ Row = dict[str, Any]
 _TEST_SETS = ("babe/test", "basil/sentences", "newsmtsc/test", "sbic/test", "hatecheck/test")
 
 
-def _key(text: str) -> str:
+def text_key(text: str) -> str:
     return re.sub(r"\W+", "", text.lower())
 
 
@@ -42,12 +42,12 @@ class PublicData:
             ) from error
 
     @cached_property
-    def _test_keys(self) -> set[str]:
-        return {_key(row["text"]) for name in _TEST_SETS for row in self.rows(name)}
+    def test_keys(self) -> set[str]:
+        return {text_key(row["text"]) for name in _TEST_SETS for row in self.rows(name)}
 
     def unseen(self, examples: list[Example]) -> list[Example]:
         """Drops what also stands in a test set, since the sets share sources."""
-        return [e for e in examples if e.tokens and _key(e.text) not in self._test_keys]
+        return [e for e in examples if e.tokens and text_key(e.text) not in self.test_keys]
 
     def wnc(self, split: Split, *, most_words: int | None = None) -> list[Example]:
         """Edited sentences. Large edits say little about any one word, so they can be left out."""
@@ -85,7 +85,7 @@ class PublicData:
         return Example(text, marks, completeness=0.3, labels={"bias": label})
 
     def anno_lexical(self, count: int) -> list[Example]:
-        rows = sorted(self.rows("anno-lexical/train"), key=lambda row: _key(row["text"])[::-1])
+        rows = sorted(self.rows("anno-lexical/train"), key=lambda row: text_key(row["text"])[::-1])
         chosen = rows[:: max(1, len(rows) // count)]
         return self.unseen(
             [Example(r["text"], labels={"llm_bias": float(r["label"] == "biased")}) for r in chosen]

@@ -1,0 +1,1 @@
+"""Hateful messages: triage, the parts of their argument, and drafts that answer it."""

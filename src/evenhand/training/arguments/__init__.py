@@ -1,0 +1,1 @@
+"""Trains the models that triage a message and take its argument apart."""

@@ -1,0 +1,134 @@
+"""Fits one argument model, on a GPU where there is one."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import nn
+
+from evenhand.inference.backbones import TOKENIZER_FILE, WEIGHTS_FILE
+from evenhand.inference.message_encoder import FormCutter
+from evenhand.inference.runtime import Floats
+from evenhand.training.arguments.batches import Row, batch_of, row_of
+from evenhand.training.arguments.message import Message
+from evenhand.training.arguments.network import ArgumentNetwork
+from evenhand.training.arguments.variation import beside, vary
+from evenhand.training.network import AdaptedEncoder
+
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+_TRIAGE_WORDS = 64
+# How much of a step's triage messages each source gives. The public sets alone teach that
+# naming a group is hate.
+_TRIAGE_SHARES = {
+    "contrasts": 5.0,
+    "stereotypes": 1.0,
+    "implicit-hate": 1.2,
+    "implicit-other": 0.7,
+    "sbic": 1.6,
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    steps: int = 900
+    rate: float = 8e-4
+    rank: int = 16
+    dropout: float = 0.1
+    # The share of an argument's pieces that are hidden, which keeps so few from being memorised.
+    masking: float = 0.1
+    annotated_per_step: int = 16
+    written_per_step: int = 8
+    triage_per_step: int = 40
+    seed: int = 7
+
+
+def _endless(rows: list[Row], chance: random.Random) -> Iterator[Row]:
+    while rows:
+        yield from chance.sample(rows, len(rows))
+
+
+def _masked(row: Row, share: float, mask_id: int, chance: random.Random) -> Row:
+    ids = row["ids"].copy()
+    ids[[at for at in range(1, len(ids) - 1) if chance.random() < share]] = mask_id
+    return {**row, "ids": ids}
+
+
+def _steps(messages: Sequence[Message], cutter: FormCutter, recipe: Recipe) -> Iterator[list[Row]]:
+    chance = random.Random(recipe.seed)
+    sources: Mapping[str, list[Message]] = defaultdict(list)
+    for message in messages:
+        sources[message.source].append(message)
+    annotated = [m for m in messages if m.argumentative is not None and m.source != "written"]
+    streams = [
+        (_endless([row_of(message, cutter) for message in group], chance), count)
+        for group, count in (
+            (annotated, recipe.annotated_per_step),
+            (sources["written"], recipe.written_per_step),
+        )
+        if group
+    ]
+    shares = {name: share for name, share in _TRIAGE_SHARES.items() if sources[name]}
+    harmless = [m for m in sources["sbic"] if not any(m.signals.values())]
+    while True:
+        arguments = (next(stream) for stream, count in streams for _ in range(count))
+        rows = [_masked(row, recipe.masking, cutter.mask_id, chance) for row in arguments]
+        for name in chance.choices(list(shares), list(shares.values()), k=recipe.triage_per_step):
+            message = vary(chance.choice(sources[name]), chance)
+            if harmless and chance.random() < 0.1:
+                joined = beside(message, chance.choice(harmless), chance)
+                message = joined if len(joined.text.split()) < _TRIAGE_WORDS * 0.7 else message
+            rows.append(row_of(message, cutter, _TRIAGE_WORDS))
+        yield rows
+
+
+def new_network(backbone: Path, recipe: Recipe) -> ArgumentNetwork:
+    torch.manual_seed(recipe.seed)
+    encoder = AdaptedEncoder(
+        backbone / WEIGHTS_FILE,
+        torch.bfloat16 if DEVICE == "cuda" else torch.float32,
+        rank=recipe.rank,
+        first_adapted=0,
+        dropout=recipe.dropout,
+        device=DEVICE,
+    )
+    return ArgumentNetwork(encoder).to(DEVICE)
+
+
+def fit(
+    network: ArgumentNetwork,
+    backbone: Path,
+    messages: Sequence[Message],
+    recipe: Recipe,
+    log: Callable[[str], None],
+) -> None:
+    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
+    steps = _steps(messages, FormCutter(backbone / TOKENIZER_FILE), recipe)
+    network.train()
+    for step, rows in zip(range(recipe.steps), steps, strict=False):
+        warmth = min(1, (step + 1) / (0.06 * recipe.steps))
+        optimiser.param_groups[0]["lr"] = recipe.rate * warmth * (1 - step / recipe.steps)
+        optimiser.zero_grad()
+        loss = network.loss(batch_of(rows, DEVICE))
+        loss.backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+        optimiser.step()
+        if (step + 1) % 100 == 0:
+            log(f"step {step + 1} of {recipe.steps}, loss {loss.item():.3f}")
+    network.eval()
+
+
+@torch.no_grad()
+def narrowed_states(
+    network: ArgumentNetwork, backbone: Path, messages: Sequence[Message]
+) -> list[Floats]:
+    cutter = FormCutter(backbone / TOKENIZER_FILE)
+    rows = [row_of(Message(message.text, message.source), cutter) for message in messages]
+    found = []
+    for first in range(0, len(rows), 64):
+        some = rows[first : first + 64]
+        states = network.states(batch_of(some, DEVICE))[0].cpu().numpy()
+        found += [each[: len(row["bounds"]) - 1] for each, row in zip(states, some, strict=True)]
+    return found

@@ -1,0 +1,63 @@
+"""Cross-validation over train and dev, since dev alone is too small to choose by."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from evenhand.arguments.scores import Scores
+from evenhand.arguments.words import words_of
+from evenhand.inference.runtime import Floats
+from evenhand.inference.shipped import Head
+from evenhand.training.arguments.fitting import Recipe, fit, narrowed_states, new_network
+from evenhand.training.arguments.message import Message
+from evenhand.training.arguments.tuning import HeldOut
+from evenhand.training.arguments.variation import vary
+
+FOLDS = 4
+# From each source that only triage learns from.
+_MOST_HELD_OUT = 400
+
+
+@dataclass(frozen=True)
+class Fitted:
+    adapter: dict[str, Floats]
+    heads: dict[str, Floats]
+    held_out: list[tuple[Message, Floats]]
+
+    def scores(self) -> list[HeldOut]:
+        head = Head(self.heads, {})
+        return [
+            (message, Scores(head, words_of(message.text)[: len(states) - 1], states))
+            for message, states in self.held_out
+        ]
+
+
+def _held_out(messages: Sequence[Message], fold: int | None) -> list[Message]:
+    chance, kept = random.Random(fold), []
+    unseen = [message for message in messages if message.fold(FOLDS) == fold]
+    for source in sorted({message.source for message in unseen}):
+        some = [message for message in unseen if message.source == source]
+        if some[0].argumentative is None:
+            some = [vary(m, chance) for m in chance.sample(some, min(len(some), _MOST_HELD_OUT))]
+        kept += some
+    return kept
+
+
+def fit_fold(
+    backbone: Path,
+    messages: Sequence[Message],
+    recipe: Recipe,
+    fold: int | None,
+    log: Callable[[str], None],
+) -> Fitted:
+    """With no fold, it learns from every message."""
+    network = new_network(backbone, recipe)
+    fit(network, backbone, [m for m in messages if m.fold(FOLDS) != fold], recipe, log)
+    unseen = _held_out(messages, fold)
+    adapter, heads = (
+        {name: tensor.cpu().numpy() for name, tensor in module.state_dict().items()}
+        for module in (network.encoder, network.heads)
+    )
+    states = narrowed_states(network, backbone, unseen)
+    return Fitted(adapter, heads, list(zip(unseen, states, strict=True)))
