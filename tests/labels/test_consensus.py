@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.errors import InputError
 from evenhand.labels.audit import audit
 from evenhand.labels.consensus import Change, consensus
 
@@ -82,8 +81,3 @@ def test_twins_that_share_an_item_id_are_not_merged_silently(twin_rows):
     rows = [{**row, "item": row["pair"]} for row in twin_rows({"ana": 0, "ben": 0})]
     with pytest.warns(UserWarning, match="48 rows rejected"):
         consensus(rows)
-
-
-def test_spans_have_no_consensus():
-    with pytest.raises(InputError, match="one label a judgement"):
-        consensus([{"item": 1, "annotator": "a", "label": "x", "start": 0, "end": 1}])

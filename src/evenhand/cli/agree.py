@@ -22,12 +22,14 @@ def agree(
         Level, typer.Option(case_sensitive=False, help="How far apart two labels are.")
     ] = Level.NOMINAL,
     scale: shared.ScaleOption = None,
-    multi_label: Annotated[
-        bool, typer.Option("--multi-label", help="An annotator may give an item several labels.")
-    ] = False,
+    multi_label: shared.MultiLabelOption = False,
     top: Annotated[
         int, typer.Option(min=0, metavar="N", help="How many disputed items and pairs to show.")
     ] = 10,
+    question: shared.QuestionOption = None,
+    source: shared.FromOption = None,
+    offsets: shared.OffsetsOption = None,
+    all_seen: shared.AllSeenOption = False,
     item_column: shared.ItemColumn = None,
     annotator_column: shared.AnnotatorColumn = None,
     label_column: shared.LabelColumn = None,
@@ -41,7 +43,7 @@ def agree(
     """Measure how far annotators agree.
 
     FILE has the columns item, annotator and label, or one column an annotator. Spans add start,
-    end and the item's text.
+    end and the item's text. Or it is an export of any tool that `evenhand convert` reads.
 
     Example: evenhand agree ratings.csv --level ordinal
     """
@@ -53,6 +55,10 @@ def agree(
         wide=annotator_columns,
         encoding=encoding,
         sheet=sheet,
+        form=source,
+        question=question,
+        unit=offsets,
+        all_seen=all_seen,
         item=item_column,
         annotator=annotator_column,
         label=label_column,

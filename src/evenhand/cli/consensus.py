@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from evenhand.cli import judgements as shared
-from evenhand.cli.inputs import EncodingOption, SheetOption
+from evenhand.cli.inputs import EncodingOption, SheetOption, TextColumnOption
 from evenhand.cli.output import OutputOption, tell
 from evenhand.labels.options import Method
 
@@ -35,22 +35,29 @@ def consensus(
         float, typer.Option(metavar="W", help="What a flagged annotator counts; 0 drops them.")
     ] = 0.0,
     scale: shared.ScaleOption = None,
+    multi_label: shared.MultiLabelOption = False,
+    question: shared.QuestionOption = None,
+    source: shared.FromOption = None,
+    offsets: shared.OffsetsOption = None,
+    all_seen: shared.AllSeenOption = False,
     item_column: shared.ItemColumn = None,
     annotator_column: shared.AnnotatorColumn = None,
     label_column: shared.LabelColumn = None,
+    text_column: TextColumnOption = None,
     annotator_columns: shared.WideOption = None,
     encoding: EncodingOption = None,
     sheet: SheetOption = None,
     form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
     output: OutputOption = None,
 ) -> None:
-    """Join the annotators' labels into one an item.
+    """Join the annotators' labels into one an item, or into the spans that most of them marked.
 
     Example: evenhand consensus ratings.csv --method mean --audit audit.json --format csv
     """
     from evenhand.formats.judgements import read_flagged
     from evenhand.labels import consensus as library
     from evenhand.render.consensus import consensus_csv, consensus_text
+    from evenhand.render.mark_consensus import marks_csv, marks_text
 
     flagged = [*(flag or ()), *(read_flagged(audit) if audit else ())]
     if audit and not flagged:
@@ -60,28 +67,35 @@ def consensus(
         wide=annotator_columns,
         encoding=encoding,
         sheet=sheet,
+        form=source,
+        question=question,
+        unit=offsets,
+        all_seen=all_seen,
         item=item_column,
         annotator=annotator_column,
         label=label_column,
+        text=text_column,
     )
     result = library.consensus(
         table,
         method=method,
         scale=scale,
+        multi_label=multi_label,
         flagged=flagged,
         flagged_weight=flagged_weight,
         columns=columns,
         annotator_columns=wide,
     )
+    has_marks = result.items[0].marks is not None
     pieces: Iterable[str]
     match form:
         case Format.TEXT:
-            pieces = consensus_text(result)
+            pieces = marks_text(result) if has_marks else consensus_text(result)
         case Format.JSON:
             pieces = shared.as_json(result)
         case Format.JSONL:
             pieces = (piece for item in result.items for piece in shared.as_json(item))
         case Format.CSV:
-            pieces = consensus_csv(result)
+            pieces = marks_csv(result) if has_marks else consensus_csv(result)
     notes = () if form is Format.TEXT else result.notes
     shared.finish(pieces, output, notes=notes, rejected=result.rejected)

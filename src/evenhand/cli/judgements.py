@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from evenhand.cli.output import Status, open_output, tell
+from evenhand.formats.annotations.options import Format, Unit
 
 if TYPE_CHECKING:
     from evenhand.labels.records import Record, RejectedRow
@@ -23,7 +24,29 @@ def column_option(part: str) -> Any:
 
 
 FileArgument = Annotated[
-    str, typer.Argument(metavar="FILE", help="CSV, TSV, XLSX or JSON; - is standard input.")
+    str,
+    typer.Argument(
+        metavar="FILE", help="A table, or an annotation tool's export; - is standard input."
+    ),
+]
+FromOption = Annotated[
+    Format | None,
+    typer.Option("--from", case_sensitive=False, help="The format, if it is not detected."),
+]
+QuestionOption = Annotated[
+    str | None,
+    typer.Option("--question", metavar="NAME", help="Which question, in an export with several."),
+]
+OffsetsOption = Annotated[
+    Unit | None,
+    typer.Option("--offsets", case_sensitive=False, help="What doccano's offsets count."),
+]
+AllSeenOption = Annotated[
+    bool,
+    typer.Option("--all-seen", help="In doccano and brat, no label means nothing was found."),
+]
+MultiLabelOption = Annotated[
+    bool, typer.Option("--multi-label", help="An annotator may give an item several labels.")
 ]
 ItemColumn = Annotated[str | None, column_option("item")]
 AnnotatorColumn = Annotated[str | None, column_option("annotator")]
@@ -51,7 +74,16 @@ RateOption = Annotated[
 
 
 def read(
-    path: str, *, wide: str | None, encoding: str | None, sheet: str | None, **names: str | None
+    path: str,
+    *,
+    wide: str | None,
+    encoding: str | None,
+    sheet: str | None,
+    form: Format | None,
+    question: str | None,
+    unit: Unit | None,
+    all_seen: bool,
+    **names: str | None,
 ) -> tuple["Table", dict[str, str], list[str]]:
     """The table, the columns that the user named by their part, and a wide table's annotators."""
     from evenhand.formats.judgements import read_judgements
@@ -61,6 +93,11 @@ def read(
     table = read_judgements(
         path,
         named=[*columns.values(), *annotators],
+        form=Format.CSV if annotators else form,
+        question=question,
+        columns=columns,
+        unit=unit,
+        all_seen=all_seen,
         encoding=encoding,
         sheet=sheet,
         on_note=lambda note: tell(f"note: {note}"),
@@ -83,9 +120,13 @@ def finish(
         stream.writelines(pieces)
     for note in notes:
         tell(f"note: {note}")
-    for row in rejected[:_MOST_TOLD]:
-        tell(f"rejected: {row.message}")
-    if more := len(rejected[_MOST_TOLD:]):
-        tell(f"rejected: {more:,} more. --format json lists them all.")
-    if rejected:
+    end_if_rejected([row.message for row in rejected], " --format json lists them all.")
+
+
+def end_if_rejected(messages: list[str], advice: str = "") -> None:
+    for message in messages[:_MOST_TOLD]:
+        tell(f"rejected: {message}")
+    if more := len(messages[_MOST_TOLD:]):
+        tell(f"rejected: {more:,} more.{advice}")
+    if messages:
         raise typer.Exit(Status.ROWS_REJECTED)

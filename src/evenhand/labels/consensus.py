@@ -1,59 +1,33 @@
 """Joins the annotators' labels into one an item."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress, repeat
 
 import numpy as np
 
+from evenhand.errors import SettingsError
 from evenhand.labels.arrays import Codes, Floats, divide, optional, select, sums
 from evenhand.labels.audit_records import Audit
 from evenhand.labels.columns import long_table
+from evenhand.labels.consensus_records import Change, Consensus, ItemLabel
 from evenhand.labels.dawid_skene import dawid_skene
 from evenhand.labels.judgements import Judgements, check_judgements
-from evenhand.labels.marks import has_lists, has_spans
+from evenhand.labels.mark_consensus import vote_on_marks
+from evenhand.labels.marks import has_lists, has_spans, read_marks, spellings
 from evenhand.labels.options import Method, check_between, choose
-from evenhand.labels.records import Label, Record, RejectedRow
+from evenhand.labels.records import Label
 from evenhand.labels.scale import ScaleOption, parse_scale
 from evenhand.labels.table import Remarks, Rows, some, text_of
 from evenhand.text.names import counted
+
+__all__ = ["Consensus", "ItemLabel", "consensus"]
 
 # Items times different labels, for the methods that weigh every label for every item.
 MOST_CELLS = 50_000_000
 _TIE = 1e-9
 _FEW_EACH = 10
-
-
-@dataclass(frozen=True, slots=True)
-class ItemLabel(Record):
-    item: str
-    # None for a tie, and for an item that only dropped annotators rated.
-    label: Label | None
-    judgements: int
-    # The share of the votes, or Dawid-Skene's probability. None for a mean or median.
-    confidence: float | None = None
-    # The standard deviation of the ratings behind a mean or median.
-    spread: float | None = None
-    tied: tuple[Label, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Change(Record):
-    item: str
-    before: Label | None
-    after: Label | None
-
-
-@dataclass(frozen=True, slots=True)
-class Consensus(Record):
-    method: str
-    items: tuple[ItemLabel, ...]
-    flagged: tuple[str, ...]
-    flagged_weight: float
-    # The labels that differ from those with everybody at full weight. None if nobody is flagged.
-    changes: tuple[Change, ...] | None
-    notes: tuple[str, ...]
-    rejected: tuple[RejectedRow, ...]
 
 
 @dataclass(frozen=True)
@@ -73,6 +47,7 @@ def consensus(
     *,
     method: str = Method.MAJORITY,
     scale: ScaleOption = None,
+    multi_label: bool = False,
     flagged: Audit | Iterable[object] = (),
     flagged_weight: float = 0.0,
     columns: Mapping[str, str] | None = None,
@@ -80,26 +55,31 @@ def consensus(
 ) -> Consensus:
     """One label for each item of rows with `item`, `annotator` and `label`.
 
+    With `start` and `end`, or with `multi_label`, an item gets each span or label that most gave.
     `flagged` is an audit, or the names of annotators. Their judgements count `flagged_weight`
     times as much as others', so that 0 drops them.
     """
     chosen = choose(Method, method)
     check_between("the weight of flagged annotators", flagged_weight, 0, 1)
     table, remarks = long_table(rows, columns=columns, annotator_columns=annotator_columns)
-    if has_spans(table) or has_lists(table):
-        raise remarks.error(
-            "a consensus needs one label a judgement, and this table has spans or sets of labels. "
-            "Give each label or span a yes-no item of its own."
-        )
-    judgements = check_judgements(table, remarks, scale=parse_scale(scale))
-    _check_method(judgements, chosen, remarks)
-    names = _flagged_names(flagged, judgements, remarks)
+    decide: Callable[[Floats], tuple[ItemLabel, ...]]
+    if multi_label or has_spans(table) or has_lists(table):
+        if chosen is not Method.MAJORITY:
+            raise SettingsError(f"spans and sets of labels have no {chosen}. Use the majority.")
+        marks = read_marks(table, remarks, parse_scale(scale))
+        annotators = list(dict.fromkeys(annotator for _, annotator in marks.found))
+        decide = partial(vote_on_marks, marks, spellings(table), annotators)
+    else:
+        judgements = check_judgements(table, remarks, scale=parse_scale(scale))
+        _check_method(judgements, chosen, remarks)
+        annotators, decide = judgements.annotators, partial(_decide, judgements, chosen)
+    names = _flagged_names(flagged, annotators, remarks)
 
-    items = _decide(judgements, chosen, np.ones(len(judgements.item)))
+    items = decide(np.ones(len(annotators)))
     changes = None
     if names:
-        weights = np.array([flagged_weight if n in names else 1.0 for n in judgements.annotators])
-        before, items = items, _decide(judgements, chosen, weights[judgements.annotator])
+        weights = np.array([flagged_weight if name in names else 1.0 for name in annotators])
+        before, items = items, decide(weights)
         changes = tuple(
             Change(old.item, old.label, new.label)
             for old, new in zip(before, items, strict=True)
@@ -140,19 +120,20 @@ def _check_method(judgements: Judgements, method: Method, remarks: Remarks) -> N
 
 
 def _flagged_names(
-    flagged: Audit | Iterable[object], judgements: Judgements, remarks: Remarks
+    flagged: Audit | Iterable[object], annotators: list[str], remarks: Remarks
 ) -> dict[str, None]:
     if isinstance(flagged, Audit):
         flagged = flagged.flagged
     names = dict.fromkeys(map(text_of, [flagged] if isinstance(flagged, str) else flagged))
-    if unknown := sorted(names.keys() - set(judgements.annotators)):
+    if unknown := sorted(names.keys() - set(annotators)):
         remarks.notes.append(
             f"Flagged, but not in this table: {some(unknown)}. Check the spelling."
         )
     return {name: None for name in names if name not in unknown}
 
 
-def _decide(judgements: Judgements, method: Method, weight: Floats) -> tuple[ItemLabel, ...]:
+def _decide(judgements: Judgements, method: Method, weights: Floats) -> tuple[ItemLabel, ...]:
+    weight = weights[judgements.annotator]
     kept = np.flatnonzero(weight)
     item, names = select(judgements.item, judgements.items, kept)
     decide = _average if method in (Method.MEAN, Method.MEDIAN) else _vote

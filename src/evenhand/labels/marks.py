@@ -88,10 +88,20 @@ def _holds_span_words(table: Table) -> bool:
     return sum(fits) > 0.9 * len(fits)
 
 
+def spellings(table: Table) -> dict[Label, Label]:
+    """Each label that is a word, as the table first spells it."""
+    texts = dict.fromkeys(text for cell in table.columns["label"] for text in _parts(cell))
+    found = {parse_label(text): text for text in reversed(texts)}
+    return {label: text for label, text in found.items() if isinstance(label, str)}
+
+
+def _parts(cell: Any) -> list[str]:
+    return list(map(text_of, cell if type(cell) in _LISTS else re.split("[|;]", text_of(cell))))
+
+
 def _labels(cell: Any) -> list[Mark] | None:
     is_list = type(cell) in _LISTS
-    parts = cell if is_list else re.split("[|;]", text_of(cell))
-    labels = [parse_label(text_of(part)) for part in parts]
+    labels = list(map(parse_label, _parts(cell)))
     labels = [label for label in labels if label != "" and label not in PLACEHOLDERS]
     if (not labels and not is_list) or _SKIPPED.intersection(labels):
         return None

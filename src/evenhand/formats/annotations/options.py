@@ -1,6 +1,7 @@
 """The choices in reading annotations. Free of heavy imports, so that help is instant."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -29,7 +30,11 @@ class Unit(StrEnum):
 class ReadOptions:
     # The key or column with the text, if it has none of the usual names.
     text_column: str | None = None
+    # Other names of a table's columns, or of keys in the metadata, by their part.
+    columns: Mapping[str, str] = field(default_factory=dict)
     # For doccano, whose files do not tell.
     unit: Unit | None = None
+    # doccano and brat write the same for an unopened item and for one with nothing to mark.
+    all_seen: bool = False
     encoding: str | None = None
     sheet: str | None = None
