@@ -1,11 +1,15 @@
 """Speed and memory of `evenhand check`, beside the bare network in PyTorch.
 
-Usage: python benchmarks/speed.py --data FOLDER [throughput] [startup] [memory] [profile]
+Usage: python benchmarks/speed.py --data FOLDER [PART...]
+
+The parts are startup, article, limit and throughput, which run by default, and fast, memory and
+profile. benchmarks/peers.py sets Evenhand beside other tools.
 """
 
 import argparse
 import cProfile
 import csv
+import os
 import pstats
 import statistics
 import subprocess
@@ -15,15 +19,21 @@ import time
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+from onnx import TensorProto
+
 from evenhand.checker.checker import Checker
 from evenhand.checker.models import LoadedModels
 from evenhand.checker.sentence import SentenceChecker
-from evenhand.inference.backbones import ROBERTA
+from evenhand.inference.backbones import ROBERTA, TOKENIZER_FILE, WEIGHTS_FILE
+from evenhand.inference.graph import GraphWriter
+from evenhand.inference.runtime import open_graph
 from evenhand.inference.store import ModelStore
 from evenhand.inference.workers import worker_count
 from evenhand.settings.options import CheckOptions
 from evenhand.text.document import Document
 from evenhand.text.passage import Passage
+from evenhand.text.tokens import tokenize
 from evenhand.training.public_data import PublicData
 
 SENTENCES = 300
@@ -39,21 +49,26 @@ def news(data, count):
     return list(texts)[:count]
 
 
-def seconds(work):
-    start = time.perf_counter()
+def seconds(work, clock=time.perf_counter):
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def bare_network(texts):
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from safetensors.torch import load_file
+    from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
     torch.set_num_threads(worker_count())
-    tokenizer = AutoTokenizer.from_pretrained(ROBERTA.repository, revision=ROBERTA.revision)
-    model = AutoModel.from_pretrained(
-        ROBERTA.repository, revision=ROBERTA.revision, add_pooling_layer=False
+    folder = ModelStore().backbone(ROBERTA)
+    tokenizer = PreTrainedTokenizerFast(
+        tokenizer_file=str(folder / TOKENIZER_FILE), pad_token="<pad>"
     )
+    config = RobertaConfig(max_position_embeddings=514, type_vocab_size=1, layer_norm_eps=1e-5)
+    model = RobertaModel(config, add_pooling_layer=False).eval()
+    weights = load_file(folder / WEIGHTS_FILE)
+    model.load_state_dict({name: weights[f"roberta.{name}"] for name in model.state_dict()})
     ordered = sorted(texts, key=lambda text: len(tokenizer.tokenize(text)))
 
     @torch.inference_mode()
@@ -64,18 +79,28 @@ def bare_network(texts):
     return run
 
 
+def afresh(models, texts, **options):
+    """A check of the texts that has no help from the cache of recent sentences."""
+    checker = Checker(models, CheckOptions(**options))
+    encoder = (models.fast if options.get("fast") else models).reader.encoder
+
+    def run():
+        encoder.forget()
+        return list(checker.check_all(map(Document, texts)))
+
+    return run
+
+
 def throughput(data):
     texts, models = news(data, SENTENCES), LoadedModels(ModelStore())
 
-    def checking(**options):
-        checker = Checker(models, CheckOptions(**options))
-        return lambda: list(checker.check_all(map(Document, texts)))
-
+    checking = partial(afresh, models, texts)
     runs = {
         "PyTorch fp32, batches of 32 sorted by length": bare_network(texts),
         "wording": checking(analyses=WORDING, suggestions=False),
         "wording with suggestions": checking(analyses=WORDING),
         "wording and stereotypes": checking(analyses=WORDING | {"stereotypes"}, suggestions=False),
+        "--fast": checking(analyses=WORDING, suggestions=False, fast=True),
     }
     # Rounds are interleaved, so that a noisy moment does not fall on one side.
     rounds = [{name: seconds(run) for name, run in runs.items()} for _ in range(ROUNDS)]
@@ -87,10 +112,67 @@ def throughput(data):
         )
 
 
+def process(bytecode, *arguments):
+    """A whole run, with compiled bytecode as after `pip install`."""
+    env = {**os.environ, "PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
+    return partial(subprocess.run, [*COMMAND, *arguments], check=True, capture_output=True, env=env)
+
+
 def startup(data):
-    for arguments in (["--help"], ["check", "--text", HEADLINE]):
-        run = partial(subprocess.run, [*COMMAND, *arguments], check=True, capture_output=True)
-        print(f"{statistics.median(seconds(run) for _ in range(5)):.2f} s: evenhand {arguments[0]}")
+    with tempfile.TemporaryDirectory() as bytecode:
+        for arguments in (["--help"], ["check"], ["check", "--fast"]):
+            run = process(bytecode, *arguments, *(["--text", HEADLINE] * ("check" in arguments)))
+            run()
+            taken = statistics.median(seconds(run) for _ in range(7))
+            print(f"{taken:.2f} s: evenhand {' '.join(arguments)}")
+
+
+def fast(data):
+    """Whole processes, wording only, on 2,500 sentences."""
+    with tempfile.TemporaryDirectory() as folder:
+        path, times = Path(folder, "sentences.txt"), []
+        path.write_text("\n".join(news(data, 2500)), encoding="utf-8")
+        for options in ([], ["--fast"]):
+            check = partial(process, folder, "check", "--only", "wording", *options)
+            check("--text", HEADLINE)()
+            times.append(seconds(check(path, "--lines", "--format", "jsonl")))
+    print(f"{times[0]:.1f} s, and {times[1]:.1f} s with --fast: {times[0] / times[1]:.1f} times")
+
+
+def article(data):
+    """Every analysis, with the models loaded, on the first 800 words of nine articles."""
+    models, times = LoadedModels(ModelStore()), []
+    texts = [row["content"] for row in data.rows("allsides/test")]
+    for text in [text for text in texts if len(text.split()) >= 800][:9]:
+        run = afresh(models, [text[: len(text) - len(text.split(maxsplit=800)[-1])]])
+        if not times:
+            run()
+        times.append(seconds(run))
+    print(f"{statistics.median(times):.2f} s ({min(times):.2f} to {max(times):.2f}): an article")
+
+
+def product_rate(precision):
+    """Multiply-adds a second of processor time, on one large product that stays in the cache."""
+    random, graph = np.random.default_rng(0), GraphWriter(precision)
+    weight, x = (random.normal(size=shape).astype("f4") for shape in ((3072, 768), (512, 768)))
+    product = graph.linear("x", weight, np.zeros(len(weight), "f4"))
+    session = open_graph(graph.serialise({"x": TensorProto.FLOAT}, [product]))
+    run = partial(session.run, None, {"x": x})
+    return len(x) * weight.size / min(seconds(run, time.process_time) for _ in range(30))
+
+
+def limit(data):
+    """How much of the processor's int8 rate a whole check of wording reaches, on each core."""
+    texts, models, peak = news(data, SENTENCES), LoadedModels(ModelStore()), product_rate("int8")
+    print(f"{peak / 1e9:.0f} billion int8 multiply-adds a second on a core", end="; ")
+    print(f"{product_rate('float32') / 1e9:.0f} billion in float32")
+    for name, own, layers, width in (("default", models, 12, 768), ("--fast", models.fast, 6, 384)):
+        run = afresh(models, texts, analyses=WORDING, suggestions=False, fast=own.is_fast)
+        sentences = (s for text in texts for s in Passage(Document(text)).sentences)
+        pieces = sum(len(own.reader.encoder.cutter.cut(tokenize(s.text))[0]) for s in sentences)
+        # A layer's four projections hold twelve squares of its width.
+        rate = pieces * layers * 12 * width**2 / seconds(run, time.process_time)
+        print(f"{rate / peak:.0%} of the int8 rate: {name}")
 
 
 def memory(data):
@@ -123,10 +205,12 @@ def profile(data):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (startup, memory, throughput, profile)}
+    parts = {
+        part.__name__: part for part in (startup, article, limit, throughput, fast, memory, profile)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("parts", nargs="*", default=["startup", "throughput"])
+    parser.add_argument("parts", nargs="*", default=list(parts)[:4])
     arguments = parser.parse_args()
     for name, part in parts.items():
         if name in arguments.parts:

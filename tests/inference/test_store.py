@@ -94,7 +94,8 @@ def test_a_spoilt_download_is_discarded_and_the_next_run_succeeds(run, hub, tmp_
 
 
 def test_a_first_run_without_a_network_says_what_to_do(run, hub):
-    result = run("check", "--text", "The mayor spoke.", env={**hub.env, "HF_HUB_OFFLINE": "1"})
+    offline = {**hub.env, "HF_HUB_OFFLINE": "1"}
+    result = run("check", "--only", "slant", "--text", "The mayor spoke.", env=offline)
     assert result.returncode == 2
     assert "models fetch --from" in result.stderr
 

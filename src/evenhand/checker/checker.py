@@ -24,14 +24,14 @@ if TYPE_CHECKING:
     from evenhand.slant.index import IndicatorIndex
 
 # The slant, if it was asked for, and its warnings.
-_Ending = tuple[Slant | None, list[str]]
+_Whole = tuple[Slant | None, list[str]]
 
 
 def _tasks(documents: Iterable[Document]) -> Iterator[tuple[Passage, Span | None]]:
-    """Each document's sentences, then None for its end."""
+    """None for each whole document, then its sentences. Slant is slow, and so starts first."""
     for document in documents:
         passage = Passage(document)
-        for sentence in (*passage.sentences, None):
+        for sentence in (None, *passage.sentences):
             yield passage, sentence
 
 
@@ -101,20 +101,22 @@ class Checker:
         A worker calls `pause` before each sentence, so that a long job can give way to others.
         """
 
-        def run(task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | _Ending]:
+        def run(task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | _Whole]:
             if pause:
                 pause()
             return self._run(task)
 
         results: list[CheckedSentence] = []
+        whole: _Whole = (None, [])
         for passage, result in map_in_order(run, _tasks(documents)):
             if isinstance(result, CheckedSentence):
                 results.append(result)
             else:
-                yield self._report(passage.document, results, result)
-                results = []
+                results, whole = [], result
+            if len(results) == len(passage.sentences):
+                yield self._report(passage.document, results, whole)
 
-    def _run(self, task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | _Ending]:
+    def _run(self, task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | _Whole]:
         passage, sentence = task
         if sentence is None:
             return passage, self._slant.analyse(passage) if self._slant else (None, [])
@@ -122,9 +124,9 @@ class Checker:
         return passage, check(passage, sentence)
 
     def _report(
-        self, document: Document, results: Sequence[CheckedSentence], ending: _Ending
+        self, document: Document, results: Sequence[CheckedSentence], whole: _Whole
     ) -> Report:
-        slant, slant_warnings = ending
+        slant, slant_warnings = whole
         subjects = name_subjects([result.subjects for result in results])
         names = {subject.start: subject.name for subject in subjects}
         said_of = {start: names[at] for result in results for start, at in result.said_of.items()}

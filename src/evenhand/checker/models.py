@@ -1,6 +1,7 @@
 """Loads the models that a check needs."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from threading import Lock, RLock
 from typing import Any, TypeVar
@@ -12,9 +13,12 @@ from evenhand.inference.fast import FAST
 from evenhand.inference.models import EMBEDDER, ENCODER
 from evenhand.inference.shipped import ShippedWeights
 from evenhand.inference.store import BuiltModel, ModelStore
+from evenhand.language.dictionary import inflector, lemmatizer
 from evenhand.language.identities import Identities
 from evenhand.language.reading import Reader
 from evenhand.wording.analysis import WordingModels
+from evenhand.wording.lexicon import Lexicon
+from evenhand.wording.plainer import PlainerWords
 
 Loaded = TypeVar("Loaded")
 
@@ -27,6 +31,12 @@ def describe(built: BuiltModel) -> dict[str, Any]:
         "adapter": built.weights.adapter_hash,
         "precision": built.precision,
     }
+
+
+def _word_tables() -> tuple[Lexicon, PlainerWords]:
+    lemmatizer()
+    inflector()
+    return Lexicon(), PlainerWords()
 
 
 def _once(load: Callable[["LoadedModels"], Loaded]) -> Callable[["LoadedModels"], Loaded]:
@@ -71,7 +81,11 @@ class LoadedModels:
     @property
     @_once
     def wording(self) -> WordingModels:
-        return WordingModels(self.reader, None if self.is_fast else self.embedder)
+        embedder = None if self.is_fast else self.embedder
+        with ThreadPoolExecutor(1) as pool:
+            # A graph is checked and loaded outside the interpreter's lock, so these load beside it.
+            tables = pool.submit(_word_tables)
+            return WordingModels(self.reader, embedder, *tables.result())
 
     @property
     @_once

@@ -36,10 +36,10 @@ class SentenceChecker:
     def __init__(
         self, models: LoadedModels, options: CheckOptions, proposers: Sequence[Proposer]
     ) -> None:
-        self._reader = models.reader
         # Injustices rest on loaded words, so those are found even when they are not reported.
         suggest = options.suggestions and "wording" in options.analyses
         self.wording = WordingAnalysis(models.wording, options.style, suggest=suggest)
+        self._reader = models.reader
         own = options.style.stereotypes
         self._identities = Identities((e.group, e.terms) for e in own) if own else models.identities
         self._sentiment = models.weights.head("sentiment")

@@ -18,6 +18,7 @@ _ROW = (
     "{name} ({state}): {purpose}\n"
     "    {backbone}, a download of {download_mb} MB; {cached_mb} MB in the cache"
 )
+_FAST = "The small model of `check --fast` is in the package, and is always ready."
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="As `list` shows.")]
 
@@ -53,6 +54,7 @@ def _show(models: list["Model"], view: TextOrJson, output: Path | None) -> list[
         else:
             for row in rows:
                 print(_ROW.format(**row), file=stream)
+            print(_FAST, file=stream)
             print(f"Cache: {store.cache}", file=stream)
     return list(states)
 
@@ -61,7 +63,7 @@ def _show(models: list["Model"], view: TextOrJson, output: Path | None) -> list[
 def _models(
     context: typer.Context, format: FormatOption = TextOrJson.TEXT, output: OutputOption = None
 ) -> None:
-    """List, fetch, verify and remove models."""
+    """List, fetch, verify, pack and remove models."""
     if context.invoked_subcommand is None:
         list_models(format, output)
 
@@ -87,6 +89,47 @@ def fetch(
     for model in _named(names):
         if names or model.by_default:
             tell(f"The {model.name} is ready ({store.fetch(model).precision}).")
+
+
+@app.command()
+def pack(
+    file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False, help="The new pack.")],
+    names: Names = None,
+) -> None:
+    """Put models in one file, for a machine with no network. By default, those of `fetch`.
+
+    Example: evenhand models pack models.zip encoder embedder generator
+    """
+    from evenhand.errors import SettingsError
+    from evenhand.inference.models import MODELS
+    from evenhand.inference.packs import write_pack
+    from evenhand.inference.store import ModelStore
+
+    if str(file) in MODELS:
+        raise SettingsError(f"'{file}' is a model. Name the file first: models pack FILE {file}")
+    store = ModelStore(notify=tell)
+    backbones = dict.fromkeys(m.backbone for m in _named(names) if names or m.by_default)
+    write_pack(file, {backbone: store.backbone(backbone) for backbone in backbones})
+    size = file.stat().st_size / 1e6
+    tell(f"Wrote {file} ({size:.0f} MB). On the other machine: evenhand models unpack {file.name}")
+
+
+@app.command()
+def unpack(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="As `pack` wrote it.")],
+) -> None:
+    """Take models from a pack. They then work with no network."""
+    from evenhand.inference.packs import Pack
+    from evenhand.inference.store import ModelStore
+
+    store, models = ModelStore(notify=tell), _named(None)
+    found = Pack(file, dict.fromkeys(model.backbone for model in models))
+    store.unpack(found)
+    for model in models:
+        if model.backbone in found.backbones and model.by_default:
+            tell(f"The {model.name} is ready ({store.fetch(model).precision}).")
+        elif model.backbone in found.backbones:
+            tell(f"The {model.name} is unpacked, and will be prepared when it is first used.")
 
 
 @app.command()

@@ -80,8 +80,8 @@ def _download(backbone: Backbone, file: PinnedFile, folder: Path) -> None:
             cause = (str(error).strip() or type(error).__name__).splitlines()[0]
             raise DownloadError(
                 f"{backbone.repository}: {file.name} could not be downloaded ({cause}). Check the "
-                "connection and the free disk space and run again, or copy the files by hand and "
-                "use `evenhand models fetch --from FOLDER`."
+                "connection and the free disk space and run again. With no network, bring the "
+                "models with `evenhand models pack` and `unpack`, or `models fetch --from FOLDER`."
             ) from error
         if not _is_whole(staging, file):
             raise ModelError(

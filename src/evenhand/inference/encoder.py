@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,11 +14,13 @@ from evenhand.inference.store import BuiltModel
 from evenhand.text.span import Span
 
 MOST_PIECES = 256
+# Boilerplate repeats, and an editor checks a draft again and again. At most 100 MB are kept.
+_KEPT_SENTENCES, _LONGEST_KEPT = 200, 80
 
 
 @dataclass(frozen=True)
 class States:
-    """One row a token from two layers, and one vector for the sentence."""
+    """One row a token from two layers, and one vector for the sentence. Shared: never changed."""
 
     last: Floats
     middle: Floats
@@ -31,6 +34,11 @@ class Encoder:
         self.built = built
         self.cutter = PieceCutter(built.folder / TOKENIZER_FILE)
         self._session = open_graph(built.folder / GRAPH_FILE)
+        self._recall = lru_cache(_KEPT_SENTENCES)(self._run)
+
+    def forget(self) -> None:
+        """Drops the recent sentences' states, so that a timing does not profit from them."""
+        self._recall.cache_clear()
 
     def encode(self, tokens: Sequence[Span]) -> States:
         ids, bounds = self.cutter.cut(tokens)
@@ -42,6 +50,10 @@ class Encoder:
                 np.concatenate([one.middle, other.middle]),
                 (one.sentence + other.sentence) / 2,
             )
+        run = self._recall if len(ids) <= _LONGEST_KEPT else self._run
+        return run(tuple(ids), tuple(bounds))
+
+    def _run(self, ids: tuple[int, ...], bounds: tuple[int, ...]) -> States:
         layers = self._session.run(["last", "middle"], {"ids": np.array([ids], np.int64)})
         edges, at = np.array(bounds)[:, None], np.arange(len(ids))
         means = (((edges[:-1] <= at) & (at < edges[1:])) / np.diff(edges, axis=0)).astype("f4")

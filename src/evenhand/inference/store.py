@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from platformdirs import user_cache_path
 
@@ -19,6 +19,9 @@ from evenhand.inference.download import obtain
 from evenhand.inference.fast import FAST_PRECISION, fast_weights
 from evenhand.inference.models import Model
 from evenhand.inference.shipped import ShippedWeights, default_weights
+
+if TYPE_CHECKING:
+    from evenhand.inference.packs import Pack
 
 # Part of every folder's name. Raise it when a graph or the record is written differently.
 CACHE_VERSION = 1
@@ -93,6 +96,12 @@ class ModelStore:
     def backbone(self, backbone: Backbone) -> Path:
         with self._locked():
             return self._obtain(backbone)
+
+    def unpack(self, pack: "Pack") -> None:
+        """Puts a pack's backbones where their downloads would be."""
+        with self._locked():
+            for backbone in pack.backbones:
+                pack.extract(backbone, self.cache / "downloads" / backbone.name)
 
     def remove(self, model: Model) -> int:
         """Deletes every build of the model and its download. Gives the bytes freed."""

@@ -53,8 +53,10 @@ def has_slur(text: str) -> bool:
 
 
 def is_person_noun(token: Token) -> bool:
+    if token.pos not in ("NOUN", "PROPN"):
+        return False
     base = lemma(token.form, "NOUN")
-    return token.pos in ("NOUN", "PROPN") and (
+    return (
         token.form in _person_nouns() or base in _person_nouns() or base.endswith(_PERSON_ENDINGS)
     )
 

@@ -48,5 +48,6 @@ class PhraseIndex(Generic[Value]):
 
     def find(self, tokens: Sequence[Token]) -> Iterator[tuple[Sequence[Token], Value]]:
         """Every match, overlapping ones too."""
-        for at in range(len(tokens) if self._by_first else 0):
-            yield from self.starting_at(tokens, at)
+        for at, token in enumerate(tokens if self._by_first else ()):
+            if self._inflected or token.form in self._by_first:
+                yield from self.starting_at(tokens, at)

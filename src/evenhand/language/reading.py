@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from evenhand.inference.encoder import Encoder, States
 from evenhand.language.syntax import ROOT, Token, parse
@@ -29,7 +30,7 @@ class Reading:
     tokens: list[Token]
     states: States
 
-    @property
+    @cached_property
     def words(self) -> list[Token]:
         return [token for token in self.tokens if token.is_word]
 

@@ -37,13 +37,15 @@ class SentenceWording:
 class WordingModels:
     """What is slow to load and does not depend on settings."""
 
-    def __init__(self, reader: Reader, embedder: Embedder | None) -> None:
+    def __init__(
+        self, reader: Reader, embedder: Embedder | None, lexicon: Lexicon, plainer: PlainerWords
+    ) -> None:
         """With no embedder, a word that no list holds is not explained by a near one."""
         self.reader = reader
-        self.lexicon = Lexicon()
+        self.lexicon = lexicon
         self.meanings = Meanings(self.lexicon, embedder) if embedder else None
         self.tagger = Tagger(reader.encoder.built.weights, self.lexicon)
-        self.plainer = PlainerWords()
+        self.plainer = plainer
 
 
 class WordingAnalysis:

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from evenhand.files import read_tsv
 from evenhand.language.morphology import inflections, lemma
 from evenhand.language.phrases import PhraseIndex, forms_of
 from evenhand.language.reading import COURT_VERBS, Reading
@@ -32,12 +31,11 @@ _AMERICAN = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class _Row:
-    forms: tuple[str, ...]
+class _Row(NamedTuple):
+    term: str
     pos: str
     when: str
-    options: tuple[str, ...]
+    plainer: str
 
 
 @lru_cache(maxsize=32)
@@ -63,7 +61,7 @@ def _inflect(option: str, row: _Row, term: Sequence[Token]) -> str | None:
     head, words = term[at], option.split(" ")
     if row.pos == "noun" and "of" in words[1:]:
         at = words.index("of") - 1
-    base = row.forms[0 if row.pos == "verb" else -1]
+    base = forms_of(row.term)[0 if row.pos == "verb" else -1]
     possible = [tag for tag in _TAGS[row.pos] if head.form in inflections(base, tag)]
     if not possible:
         return None
@@ -76,12 +74,9 @@ def _inflect(option: str, row: _Row, term: Sequence[Token]) -> str | None:
 
 class PlainerWords:
     def __init__(self) -> None:
-        rows = (
-            (row["term"], _Row(forms_of(row["term"]), row["pos"], row["when"], options))
-            for row in read_tsv(FOLDER / "plainer.tsv")
-            if (options := tuple(row["plainer"].split("|")))
-        )
-        self._index = PhraseIndex(rows, inflected=True)
+        # A line is parsed when its term is met, since a headline should not wait for 8,000.
+        _, *lines = (FOLDER / "plainer.tsv").read_text(encoding="utf-8").splitlines()
+        self._index = PhraseIndex(((x.partition("\t")[0], x) for x in lines), inflected=True)
 
     def widen(self, reading: Reading, phrase: list[Token]) -> list[Token]:
         """Takes in the rest of a listed term that starts in the phrase, as in "lashed out at"."""
@@ -95,14 +90,15 @@ class PlainerWords:
         self, reading: Reading, phrase: Sequence[Token], at: int
     ) -> tuple[Sequence[Token], list[str]]:
         """The longest term that starts here and fits its slot, with what can replace it."""
-        for term, row in self._index.starting_at(phrase, at):
+        for term, line in self._index.starting_at(phrase, at):
+            row = _Row(*line.split("\t"))
             pos, frames = slot_of(reading, term)
             if row.pos == pos and row.when in frames:
                 options = [
                     ("" if can_delete(reading, term, phrase) else None)
                     if option == "-"
                     else _inflect(option, row, term)
-                    for option in row.options
+                    for option in row.plainer.split("|")
                 ]
                 if fitting := [option for option in options if option is not None]:
                     return term, fitting
