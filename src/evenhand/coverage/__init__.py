@@ -1,0 +1,1 @@
+"""Compares how subjects, or groups of documents, are covered over many reports."""

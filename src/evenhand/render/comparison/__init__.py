@@ -1,0 +1,1 @@
+"""Views of a comparison: text, tables, charts and a page."""
