@@ -28,9 +28,9 @@ def run(tmp_path):
 
 @pytest.fixture(scope="session")
 def models():
-    from evenhand.api import _models
+    from evenhand.checker.models import shared_models
 
-    return _models()
+    return shared_models()
 
 
 @pytest.fixture(scope="session")

@@ -1,41 +1,35 @@
 """The `evenhand` command. Command modules import the library late, so that help is instant."""
 
 import gc
+import os
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from evenhand import __version__
-from evenhand.cli import (
-    accounts,
-    agree,
-    audit,
-    check,
-    consensus,
-    indicators,
-    models,
-    power,
-    serve,
-    training,
-    twins,
-)
 from evenhand.cli.output import Status, tell
 from evenhand.errors import EvenhandError
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command()(check.check)
-app.command()(twins.twins)
-app.command()(agree.agree)
-app.command()(consensus.consensus)
-app.command()(audit.audit)
-app.command()(power.power)
-app.command()(serve.serve)
-app.command()(training.train)
-app.command()(training.evaluate)
-app.add_typer(accounts.app, name="accounts")
-app.add_typer(indicators.app, name="indicators")
-app.add_typer(models.app, name="models")
+# Each command's module, in the order of the help. It holds a function of that name, or an `app`.
+COMMANDS = {
+    "check": "check",
+    "compare": "compare",
+    "twins": "twins",
+    "agree": "agree",
+    "consensus": "consensus",
+    "audit": "audit",
+    "power": "power",
+    "convert": "convert",
+    "serve": "serve",
+    "train": "training",
+    "evaluate": "training",
+    "accounts": "accounts",
+    "indicators": "indicators",
+    "models": "models",
+}
 
 
 def _print_version(asked: bool) -> None:
@@ -44,7 +38,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -53,11 +46,29 @@ def _options(
     """Find, explain and measure bias in text, on your own machine."""
 
 
+def make_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    for name in names:
+        module = import_module(f"evenhand.cli.{COMMANDS[name]}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
+
+
 def main() -> None:
     # Loading makes many small objects and no garbage, and the default pace spends a tenth of it.
     gc.set_threshold(200_000)
+    # Typer prepares every option that it is given, through pydantic, at each start.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    named = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
-        app(prog_name="evenhand")
+        make_app(named or COMMANDS)(prog_name="evenhand")
     except EvenhandError as error:
         tell(f"error: {error}")
         sys.exit(Status.BAD_INPUT)
+    finally:
+        # The process is ending, so the collector's last sweep would be wasted.
+        gc.freeze()

@@ -31,7 +31,10 @@ def train(
     work: WorkOption = Path("evenhand-work"),
     only: Annotated[
         str | None,
-        typer.Option(metavar="LIST", help="Some of: adapter,embedder,heads,generator,slant."),
+        typer.Option(
+            metavar="LIST",
+            help="Some of: adapter,embedder,heads,generator,slant,fast,arguments,spanish.",
+        ),
     ] = None,
 ) -> None:
     """Rebuild the shipped weights. A stopped run goes on from its checkpoint.
@@ -40,10 +43,10 @@ def train(
     """
     _need_torch("Training")
     from evenhand.settings.options import choose_several
-    from evenhand.training.pipeline import STEPS, Run
+    from evenhand.training.pipeline import DEFAULT_STEPS, STEPS, Run
     from evenhand.training.public_data import PublicData
 
-    chosen = choose_several(only or STEPS, STEPS, "--only")
+    chosen = choose_several(only or DEFAULT_STEPS, STEPS, "--only")
     try:
         work.mkdir(parents=True, exist_ok=True)
         for name, step in STEPS.items():
@@ -84,8 +87,8 @@ def evaluate(
     from evenhand.training.public_data import PublicData
 
     names = choose_several(only or suite.DEFAULT, suite.NAMES, "--only")
-    if "ablation" in names:
-        _need_torch("The ablation")
+    for name in {"ablation", "baselines"}.intersection(names):
+        _need_torch(f"--only {name}")
     endpoint = endpoint_from(chat_url, chat_model) if "prompting" in names else None
     bench = Bench(PublicData(data), ModelStore(weights=weights, notify=tell), indicators, endpoint)
     figures = suite.evaluate(bench, names, work)

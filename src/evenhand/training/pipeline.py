@@ -12,6 +12,8 @@ from evenhand.inference.pieces import PieceCutter
 from evenhand.inference.store import ModelStore
 from evenhand.text.tokens import tokenize
 from evenhand.training.adapter import train_adapter
+from evenhand.training.arguments.shipping import train_arguments
+from evenhand.training.distillation.shipping import distil
 from evenhand.training.export import export_adapter, measure_encoder
 from evenhand.training.fitting import tensors_of
 from evenhand.training.generator import generator as fit_generator
@@ -70,6 +72,23 @@ def slant(run: Run) -> None:
     train_slant(run.data, run.store, run.log)
 
 
+def fast(run: Run) -> None:
+    distil(run.data, run.store, run.weights)
+
+
+def arguments(run: Run) -> None:
+    train_arguments("en", run.data, run.store, run.weights, run.work, run.log)
+
+
+def spanish(run: Run) -> None:
+    train_arguments("es", run.data, run.store, run.weights, run.work, run.log)
+
+
+_ON_ANY_MACHINE = (adapter, embedder, heads, generator, slant)
+# These take minutes on a GPU and a day or more without one, so they run only when named.
+_BEST_ON_A_GPU = (fast, arguments, spanish)
+
 STEPS: dict[str, Callable[[Run], None]] = {
-    step.__name__: step for step in (adapter, embedder, heads, generator, slant)
+    step.__name__: step for step in (*_ON_ANY_MACHINE, *_BEST_ON_A_GPU)
 }
+DEFAULT_STEPS = tuple(step.__name__ for step in _ON_ANY_MACHINE)

@@ -4,11 +4,13 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import torch
 from torch import nn
 
+from evenhand.files import replacing
 from evenhand.inference.backbones import TOKENIZER_FILE, WEIGHTS_FILE
 from evenhand.inference.message_encoder import FormCutter
 from evenhand.inference.runtime import Floats
@@ -19,6 +21,7 @@ from evenhand.training.arguments.variation import beside, vary
 from evenhand.training.network import AdaptedEncoder
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+_CHECKPOINT_STEPS = 500 if DEVICE == "cuda" else 25
 _TRIAGE_WORDS = 64
 # How much of a step's triage messages each source gives. The public sets alone teach that
 # naming a group is hate.
@@ -102,12 +105,20 @@ def fit(
     backbone: Path,
     messages: Sequence[Message],
     recipe: Recipe,
+    checkpoint: Path,
     log: Callable[[str], None],
 ) -> None:
+    """Goes on from the checkpoint if there is one."""
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
+    done = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, DEVICE)
+        network.load_state_dict(saved["network"])
+        optimiser.load_state_dict(saved["optimiser"])
+        done = saved["done"]
     steps = _steps(messages, FormCutter(backbone / TOKENIZER_FILE), recipe)
     network.train()
-    for step, rows in zip(range(recipe.steps), steps, strict=False):
+    for step, rows in islice(enumerate(steps), done, recipe.steps):
         warmth = min(1, (step + 1) / (0.06 * recipe.steps))
         optimiser.param_groups[0]["lr"] = recipe.rate * warmth * (1 - step / recipe.steps)
         optimiser.zero_grad()
@@ -115,7 +126,10 @@ def fit(
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         optimiser.step()
-        if (step + 1) % 100 == 0:
+        if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == recipe.steps:
+            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+            with replacing(checkpoint) as partial:
+                torch.save({**state, "done": step + 1}, partial)
             log(f"step {step + 1} of {recipe.steps}, loss {loss.item():.3f}")
     network.eval()
 

@@ -49,11 +49,13 @@ def fit_fold(
     messages: Sequence[Message],
     recipe: Recipe,
     fold: int | None,
+    checkpoint: Path,
     log: Callable[[str], None],
 ) -> Fitted:
     """With no fold, it learns from every message."""
     network = new_network(backbone, recipe)
-    fit(network, backbone, [m for m in messages if m.fold(FOLDS) != fold], recipe, log)
+    seen = [message for message in messages if message.fold(FOLDS) != fold]
+    fit(network, backbone, seen, recipe, checkpoint, log)
     unseen = _held_out(messages, fold)
     adapter, heads = (
         {name: tensor.cpu().numpy() for name, tensor in module.state_dict().items()}

@@ -107,9 +107,21 @@ class ArgumentNetwork(nn.Module):
         self.encoder = encoder
         self.heads = Heads()
 
+    def _pieces(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        """Padding is free on a GPU. A CPU takes a few messages of like length at a time."""
+        if ids.is_cuda:
+            pieces: Tensor = self.encoder(ids, lengths)
+            return pieces
+        order, found = lengths.argsort(), []
+        for some in order.split(4):
+            longest = int(lengths[some].max())
+            encoded = self.encoder(ids[some, :longest], lengths[some])
+            found.append(functional.pad(encoded, (0, 0, 0, ids.shape[1] - longest)))
+        return torch.cat(found)[order.argsort()]
+
     def states(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Narrowed states for the opening piece and each word, and which words are not padding."""
-        pieces, bounds = self.encoder(batch["ids"], batch["lengths"]), batch["bounds"]
+        pieces, bounds = self._pieces(batch["ids"], batch["lengths"]), batch["bounds"]
         at = torch.arange(pieces.shape[1], device=pieces.device)
         pool = ((bounds[:, :-1, None] <= at) & (at < bounds[:, 1:, None])).float()
         sizes = pool.sum(2, keepdim=True)

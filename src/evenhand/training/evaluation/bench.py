@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from evenhand.arguments.analysis import ArgumentAnalysis
+from evenhand.checker.arguments import load_arguments
 from evenhand.checker.checker import Checker
 from evenhand.checker.models import LoadedModels
 from evenhand.checker.report import Report
@@ -28,6 +30,10 @@ class Bench:
     @cached_property
     def models(self) -> LoadedModels:
         return LoadedModels(self.store)
+
+    @cached_property
+    def arguments(self) -> ArgumentAnalysis:
+        return load_arguments(self.store)
 
     def check(self, texts: Iterable[str]) -> list[Report]:
         checker = Checker(self.models, CheckOptions(analyses=_BY_SENTENCE, suggestions=False))

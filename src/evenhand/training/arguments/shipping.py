@@ -1,0 +1,70 @@
+"""Trains an argument model for one language, and writes it in the form that ships."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from evenhand.arguments.analysis import HEAD
+from evenhand.arguments.records import Language
+from evenhand.arguments.words import words_of
+from evenhand.checker.arguments import MODEL_FOR
+from evenhand.inference.backbones import TOKENIZER_FILE
+from evenhand.inference.message_encoder import FormCutter
+from evenhand.inference.store import ModelStore
+from evenhand.training.arguments.corpus import training_messages
+from evenhand.training.arguments.fitting import Recipe
+from evenhand.training.arguments.folds import FOLDS, Fitted, fit_fold
+from evenhand.training.arguments.scoring import MEASURES, score
+from evenhand.training.arguments.tuning import HeldOut, choose_decoding, choose_thresholds, decoded
+from evenhand.training.export import export_adapter, export_head, measure_encoder
+from evenhand.training.public_data import PublicData
+
+RECIPES: dict[Language, Recipe] = {"en": Recipe(), "es": Recipe()}
+# There is too little Spanish to learn from alone.
+_TAUGHT_IN: dict[Language, tuple[Language, ...]] = {"en": ("en",), "es": ("en", "es")}
+_SOURCES = ("asohmo train and dev", "implicit-hate", "sbic dev", "model-written examples")
+_RANGE_SAMPLE = 64
+
+
+def ship(
+    language: Language, fitted: Fitted, held_out: Sequence[HeldOut], backbone: Path, weights: Path
+) -> None:
+    """`held_out` holds the folds' scores, from which the settings are chosen."""
+    model, cutter = MODEL_FOR[language], FormCutter(backbone / TOKENIZER_FILE)
+    annotated = [(message, scores) for message, scores in held_out if message.source == "asohmo"]
+    decoding = choose_decoding(annotated)
+    pairs = [pair for pair in decoded(annotated, decoding) if pair[0].language == language]
+    own = [(message, scores) for message, scores in held_out if message.language == language]
+    tensors = measure_encoder(
+        backbone,
+        fitted.adapter,
+        lambda text: cutter.cut([word.form for word in words_of(text)])[0],
+        [message.text for message, _ in own[:: max(1, len(own) // _RANGE_SAMPLE)]],
+    )
+    export_adapter(weights, model, tensors, {"data": _SOURCES, **asdict(RECIPES[language])})
+    settings = {
+        "decoding": asdict(decoding),
+        "thresholds": choose_thresholds(own),
+        "cross_validated": {measure: round(score(measure, pairs), 3) for measure in MEASURES},
+    }
+    export_head(weights / model.name, HEAD, fitted.heads, settings)
+
+
+def train_arguments(
+    language: Language,
+    data: PublicData,
+    store: ModelStore,
+    weights: Path,
+    work: Path,
+    log: Callable[[str], None],
+) -> None:
+    backbone = store.backbone(MODEL_FOR[language].backbone)
+    messages = training_messages(data, _TAUGHT_IN[language])
+
+    def fitted(fold: int | None) -> Fitted:
+        name = f"arguments-{language}-{'all' if fold is None else fold}"
+        checkpoint, recipe = work / f"{name}.pt", RECIPES[language]
+        return fit_fold(backbone, messages, recipe, fold, checkpoint, lambda m: log(f"{name}: {m}"))
+
+    held_out = [each for fold in range(FOLDS) for each in fitted(fold).scores()]
+    ship(language, fitted(None), held_out, backbone, weights)
