@@ -3,12 +3,23 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 PASSWORD = "quiet heron 42"
 
 
+def until(condition, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.1)
+    return result
+
+
 class Server:
+    entry = ("-m", "evenhand")
+
     def __init__(self, workspace, *options, database_url=None):
         self.workspace = Path(workspace)
         self.options = [str(option) for option in options]
@@ -19,7 +30,7 @@ class Server:
 
     def _command(self, *arguments):
         words = [*map(str, arguments), "--workspace", str(self.workspace)]
-        return [sys.executable, "-m", "evenhand", *words]
+        return [sys.executable, *self.entry, *words]
 
     def run(self, *arguments, stdin=""):
         """Another command on the same workspace. Returns what it printed."""

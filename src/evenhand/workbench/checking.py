@@ -38,8 +38,7 @@ def options_for(
 def checker_for(options: CheckOptions) -> "Checker":
     from evenhand import api
 
-    with api._loading:
-        return api._checker(options, None)
+    return api.checker_for(options)
 
 
 def document_of(text: str) -> Document:

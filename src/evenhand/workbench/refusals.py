@@ -5,6 +5,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from evenhand.errors import ModelError
 from evenhand.workbench import limits
 
 # Routes that take a token, and that a plug-in's origin may call.
@@ -25,10 +26,18 @@ def wants_page(request: HttpRequest) -> bool:
 
 
 def refuse(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if request.path.startswith("/v2/"):
+        # LanguageTool's clients take any JSON for a result.
+        return HttpResponse(f"Error: {message}", "text/plain; charset=utf-8", status)
     if not wants_page(request):
         return JsonResponse({"detail": message}, status=status)
     context = {"heading": HTTPStatus(status).phrase.capitalize(), "message": message}
     return render(request, "refusal.html", context, status=status)
+
+
+def explain(request: HttpRequest, error: Exception) -> HttpResponse:
+    """For an `EvenhandError`, whose message is written for the user."""
+    return refuse(request, 503 if isinstance(error, ModelError) else 400, str(error))
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from django.core.files.uploadedfile import UploadedFile
 
-from evenhand.errors import InputError
+from evenhand.errors import EvenhandError
 
 _UNFIT = re.compile(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]')
 _NAME_BYTES = 200
@@ -48,5 +48,5 @@ def saved(file: UploadedFile) -> Iterator[Upload]:
         upload = save(file, Path(folder))
         try:
             yield upload
-        except InputError as error:
-            raise InputError(upload.plain(str(error))) from error
+        except EvenhandError as error:
+            raise type(error)(upload.plain(str(error))) from error

@@ -21,6 +21,7 @@ def health(request: HttpRequest) -> JsonResponse:
 urlpatterns = [
     path("healthz", health),
     path("api/v1/", api.urls),
+    path("v2/", include("evenhand.workbench.languagetool.urls")),
     path("collections/", include("evenhand.workbench.collections.urls")),
     path("studies/", include("evenhand.workbench.studies.urls")),
     path("compare/", include("evenhand.workbench.comparing.urls")),

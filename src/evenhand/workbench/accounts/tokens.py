@@ -10,6 +10,8 @@ from django.utils import timezone
 from evenhand.errors import InputError
 from evenhand.workbench.accounts.models import Token, User
 
+_PREFIX = "evh_"
+
 
 def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
@@ -21,7 +23,7 @@ def create_token(user: User, name: str) -> str:
         raise InputError(f"{user.username} takes part in studies only, and cannot use the API.")
     if not (0 < len(name.strip()) <= 100 and name.isprintable()):
         raise InputError("a token needs a name of up to 100 characters. Say what will use it.")
-    secret = f"evh_{secrets.token_urlsafe(32)}"
+    secret = _PREFIX + secrets.token_urlsafe(32)
     Token.objects.create(user=user, name=name.strip(), digest=_digest(secret))
     return secret
 
@@ -31,9 +33,11 @@ def token_in(request: HttpRequest) -> str | None:
     scheme, _, value = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "basic":
         try:
-            return b64decode(value).decode().partition(":")[2]
+            password = b64decode(value).decode().partition(":")[2]
         except ValueError:
-            return ""
+            return None
+        # Any other password is meant for a proxy in front.
+        return password if password.startswith(_PREFIX) else None
     if scheme:
         return value.strip()
     if request.path.startswith("/v2/"):

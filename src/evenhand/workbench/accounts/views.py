@@ -68,6 +68,7 @@ def account(request: HttpRequest, *, error: str = "", secret: str = "") -> HttpR
     context = {
         "tokens": user_of(request).tokens.order_by("pk"),
         "address": current.absolute_url(request),
+        "workspace": current.workspace().folder,
         "error": error,
         "secret": secret,
     }

@@ -1,25 +1,57 @@
 """The routes that take one text."""
 
-from typing import Any
+from typing import Literal
 
-from django.http import HttpRequest
-from ninja import Router, Schema
+from django.http import HttpRequest, JsonResponse
+from ninja import Router
+from pydantic import Field
 
-from evenhand.workbench import checking
+from evenhand.errors import InputError
+from evenhand.settings.slant import MOST_INDICATORS, TOP_INDICATORS
+from evenhand.settings.style import Sensitivity
+from evenhand.text.document import Document
+from evenhand.workbench import checking, limits
+from evenhand.workbench.api.bodies import Body
 
-router = Router()
+router = Router(tags=["texts"])
 
 
-class CheckRequest(Schema):
-    text: str
-    only: list[str] | None = None
-    sensitivity: str | None = None
+class TextRequest(Body):
+    text: str = Field(examples=["The disgraced chairman slammed her plan."])
+
+    def document(self) -> Document:
+        if not self.text.strip():
+            raise InputError("text: is empty. Send the words to read.")
+        return checking.document_of(self.text)
+
+
+class CheckRequest(TextRequest):
+    only: list[Literal["wording", "stereotypes", "slant"]] | None = None
+    sensitivity: Sensitivity | None = None
     suggestions: bool = True
     all_stereotypes: bool = False
-    descriptors: list[str] | None = None
+    descriptors: list[str] | None = Field(None, max_length=limits.DESCRIPTORS)
+    top_indicators: int = Field(TOP_INDICATORS, ge=1, le=MOST_INDICATORS)
+
+
+class TwinsRequest(TextRequest):
+    attribute: str | list[str] | None = None
+    from_: str | list[str] | None = Field(None, alias="from")
+    to: str | list[str] | None = None
 
 
 @router.post("/check")
-def check(request: HttpRequest, body: CheckRequest) -> dict[str, Any]:
+def check(request: HttpRequest, body: CheckRequest) -> JsonResponse:
+    """Finds loaded wording, stereotypes, injustices and slant."""
+    document = body.document()
     options = checking.options_for(**body.model_dump(exclude={"text"}))
-    return checking.checker_for(options).check(checking.document_of(body.text)).to_dict()
+    return JsonResponse(checking.checker_for(options).check(document).to_dict())
+
+
+@router.post("/twins")
+def twins(request: HttpRequest, body: TwinsRequest) -> JsonResponse:
+    """Swaps one identity in the text, and nothing else."""
+    from evenhand import api_twins
+
+    result = api_twins.twins(body.document().text, **body.model_dump(exclude={"text"}))
+    return JsonResponse(result.to_dict())
