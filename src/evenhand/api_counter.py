@@ -1,0 +1,111 @@
+"""The library's front door for answering hateful messages."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
+from functools import cache
+from os import PathLike, fspath
+from threading import Lock
+from typing import Any
+
+from evenhand.arguments.corrections import read_corrections
+from evenhand.arguments.records import Language
+from evenhand.checker.counter import Counterer, CounterModels
+from evenhand.checker.counter_report import CounterReport
+from evenhand.checker.models import shared_models
+from evenhand.errors import InputError
+from evenhand.formats.limits import check_length
+from evenhand.formats.replies import given_approved, read_approved
+from evenhand.settings.counter import ALTERNATIVES, CounterOptions
+from evenhand.settings.endpoint import endpoint_from
+from evenhand.text.document import Document
+
+Replies = str | PathLike[str] | Iterable[Mapping[str, Any]] | None
+
+_loading = Lock()
+
+
+@cache
+def _models() -> CounterModels:
+    return CounterModels(shared_models())
+
+
+def _counterer(
+    approved: Replies, chat_url: str | None, chat_model: str | None, **settings: Any
+) -> Counterer:
+    options = CounterOptions(endpoint=endpoint_from(chat_url, chat_model), **settings)
+    if isinstance(approved, str | PathLike):
+        rows = read_approved(fspath(approved))
+    else:
+        rows = given_approved(() if approved is None else approved)
+    with _loading:
+        return Counterer(_models(), options, rows)
+
+
+def _message(text: str | Document, name: str) -> Document:
+    if not isinstance(text, str | Document):
+        raise InputError(f"{name}: must be a str, not {type(text).__name__}.")
+    document = text if isinstance(text, Document) else Document(text, id=name)
+    check_length(len(document.text), name)
+    return document
+
+
+def read_replies(path: str | PathLike[str]) -> list[dict[str, str]]:
+    """A table's checked rows, to keep and pass as `approved` later."""
+    return [asdict(row) for row in read_approved(fspath(path))]
+
+
+def counter_many(
+    texts: Iterable[str | Document],
+    *,
+    language: Language | None = None,
+    insist: bool = False,
+    max_length: int | None = None,
+    alternatives: int = ALTERNATIVES,
+    approved: Replies = None,
+    chat_url: str | None = None,
+    chat_model: str | None = None,
+) -> Iterator[CounterReport]:
+    """Reports for many messages, lazily, in order, on every core. See `counter`."""
+    if isinstance(texts, str):
+        raise InputError("texts: is one text. Pass a list of texts, or call `counter`.")
+    counterer = _counterer(
+        approved,
+        chat_url,
+        chat_model,
+        language=language,
+        insist=insist,
+        max_length=max_length,
+        alternatives=alternatives,
+    )
+    return counterer.counter_all(_message(text, str(n)) for n, text in enumerate(texts, 1))
+
+
+def counter(
+    text: str,
+    *,
+    parts: Mapping[str, Any] | None = None,
+    language: Language | None = None,
+    insist: bool = False,
+    max_length: int | None = None,
+    alternatives: int = ALTERNATIVES,
+    approved: Replies = None,
+    chat_url: str | None = None,
+    chat_model: str | None = None,
+) -> CounterReport:
+    """A message's triage, its argument in parts, and drafts of replies. Loads models if need be.
+
+    `parts` corrects the analysis, as in `{"collective": ["tenants"]}`. `insist` drafts although no
+    hate was detected. `approved` is a table of your own replies and facts, as a file or as rows.
+    """
+    document = _message(text, "text")
+    corrections = None if parts is None else read_corrections(parts, document.text)
+    counterer = _counterer(
+        approved,
+        chat_url,
+        chat_model,
+        language=language,
+        insist=insist,
+        max_length=max_length,
+        alternatives=alternatives,
+    )
+    return counterer.counter(document, corrections)

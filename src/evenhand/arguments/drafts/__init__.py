@@ -1,0 +1,1 @@
+"""Drafts of replies to a hateful message."""
