@@ -85,7 +85,7 @@ def _stereotype(values: object, where: str) -> CatalogueEntry:
     )
 
 
-def _settings_in(path: Path) -> object | None:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         content = path.read_bytes()
         wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -93,11 +93,15 @@ def _settings_in(path: Path) -> object | None:
             text = content.decode("utf-16" if wide else "utf-8-sig")
         except UnicodeDecodeError:
             text = content.decode("cp1252")
-        values = tomllib.loads(text)
+        return tomllib.loads(text)
     except OSError as error:
         raise SettingsError(f"{path}: cannot be read ({error.strerror}).") from error
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"{path}: is not valid TOML: {error}.") from error
+
+
+def _settings_in(path: Path) -> object | None:
+    values = read_toml(path)
     tool = values.get("tool")
     nested = tool.get("evenhand") if isinstance(tool, dict) else None
     return nested if nested is not None or path.name == "pyproject.toml" else values

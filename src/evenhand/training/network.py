@@ -1,6 +1,8 @@
 """RoBERTa with a LoRA adapter, written out so that a CPU spends its time on bf16 products."""
 
 import math
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -15,6 +17,8 @@ FIRST_ADAPTED_LAYER = 3
 RANK = 24
 
 Weights = dict[str, Tensor]
+# From each piece's query, key and value to what it attends to.
+Attention = Callable[[Tensor], Tensor]
 
 
 class _Projection(nn.Module):
@@ -41,6 +45,17 @@ def _normalise(x: Tensor, weights: Weights, name: str) -> Tensor:
     return functional.layer_norm(x, (WIDTH,), weights[f"{name}.weight"], weights[f"{name}.bias"])
 
 
+def _attend_padded(mask: Tensor, qkv: Tensor) -> Tensor:
+    batch, length = mask.shape[0], mask.shape[-1]
+    q, k, v = qkv.view(batch, length, 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
+    scores = (q @ k.transpose(-1, -2)).float() / math.sqrt(q.shape[-1]) + mask
+    return (scores.softmax(-1).to(qkv.dtype) @ v).transpose(1, 2).reshape(-1, WIDTH)
+
+
+def _attend_apart(sizes: list[int], qkv: Tensor) -> Tensor:
+    return torch.cat([_attend_padded(torch.zeros(1, len(text)), text) for text in qkv.split(sizes)])
+
+
 class _Layer(nn.Module):
     def __init__(self, weights: Weights, index: int, rank: int, dtype: torch.dtype) -> None:
         super().__init__()
@@ -53,11 +68,8 @@ class _Layer(nn.Module):
         self.shrink = _Projection(own, ["output.dense"], rank, dtype)
         self.norms = {k: v.to(dtype) for k, v in own.items() if "LayerNorm" in k}
 
-    def forward(self, x: Tensor, mask: Tensor, dropout: nn.Module) -> Tensor:
-        batch, length = mask.shape[0], mask.shape[-1]
-        q, k, v = self.qkv(x).view(batch, length, 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
-        scores = (q @ k.transpose(-1, -2)).float() / math.sqrt(q.shape[-1]) + mask
-        attended = (scores.softmax(-1).to(x.dtype) @ v).transpose(1, 2).reshape(-1, WIDTH)
+    def forward(self, x: Tensor, attend: Attention, dropout: nn.Module) -> Tensor:
+        attended = attend(self.qkv(x))
         x = _normalise(x + dropout(self.mix(attended)), self.norms, "attention.output.LayerNorm")
         fed = self.shrink(functional.gelu(self.expand(x)))
         return _normalise(x + dropout(fed), self.norms, "output.LayerNorm")
@@ -85,21 +97,37 @@ class AdaptedEncoder(nn.Module):
             _Layer(weights, i, rank if i >= first_adapted else 0, dtype) for i in range(LAYERS)
         )
         self.dropout = nn.Dropout(dropout)
-        self.dtype = dtype
+        self.dtype, self._first_adapted = dtype, first_adapted
         self.to(device)
 
-    def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
-        batch, length = ids.shape
+    def _embed(self, ids: Tensor) -> Tensor:
         embedded = (
             self.tables["embeddings.word_embeddings.weight"][ids]
             # RoBERTa counts positions from 2.
-            + self.tables["embeddings.position_embeddings.weight"][2 : length + 2]
+            + self.tables["embeddings.position_embeddings.weight"][2 : ids.shape[-1] + 2]
             + self.tables["embeddings.token_type_embeddings.weight"][0]
         )
-        x = _normalise(embedded, self.tables, "embeddings.LayerNorm").to(self.dtype).view(-1, WIDTH)
-        mask = (torch.arange(length, device=ids.device) >= lengths[:, None])[
-            :, None, None, :
-        ] * -1e4
-        for layer in self.layers:
-            x = layer(x, mask, self.dropout)
-        return x.view(batch, length, WIDTH).float()
+        normalised = _normalise(embedded, self.tables, "embeddings.LayerNorm")
+        return normalised.to(self.dtype).view(-1, WIDTH)
+
+    def _through(self, layers: slice, x: Tensor, attend: Attention) -> Tensor:
+        for layer in list(self.layers)[layers]:
+            x = layer(x, attend, self.dropout)
+        return x
+
+    def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        batch, length = ids.shape
+        padding = torch.arange(length, device=ids.device) >= lengths[:, None]
+        attend = partial(_attend_padded, padding[:, None, None, :] * -1e4)
+        return self._through(slice(None), self._embed(ids), attend).view(batch, length, -1).float()
+
+    def frozen_states(self, texts: Sequence[Tensor]) -> Sequence[Tensor]:
+        """Each text's states below the adapter, which training does not change. No padding."""
+        sizes, x = [len(ids) for ids in texts], torch.cat([self._embed(ids) for ids in texts])
+        lower = slice(self._first_adapted)
+        return self._through(lower, x, partial(_attend_apart, sizes)).split(sizes)
+
+    def adapted_states(self, frozen: Sequence[Tensor]) -> Sequence[Tensor]:
+        sizes, upper = [len(states) for states in frozen], slice(self._first_adapted, None)
+        x = self._through(upper, torch.cat(list(frozen)), partial(_attend_apart, sizes))
+        return x.float().split(sizes)

@@ -39,6 +39,7 @@ class Recipe:
     steps: int = 900
     rate: float = 8e-4
     rank: int = 16
+    first_adapted: int = 0
     dropout: float = 0.1
     # The share of an argument's pieces that are hidden, which keeps so few from being memorised.
     masking: float = 0.1
@@ -93,7 +94,7 @@ def new_network(backbone: Path, recipe: Recipe) -> ArgumentNetwork:
         backbone / WEIGHTS_FILE,
         torch.bfloat16 if DEVICE == "cuda" else torch.float32,
         rank=recipe.rank,
-        first_adapted=0,
+        first_adapted=recipe.first_adapted,
         dropout=recipe.dropout,
         device=DEVICE,
     )

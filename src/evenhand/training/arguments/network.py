@@ -106,18 +106,19 @@ class ArgumentNetwork(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.heads = Heads()
+        self._frozen: dict[tuple[int, ...], Tensor] = {}
 
     def _pieces(self, ids: Tensor, lengths: Tensor) -> Tensor:
-        """Padding is free on a GPU. A CPU takes a few messages of like length at a time."""
+        """A CPU cannot afford padding, nor to read a message's frozen layers twice."""
         if ids.is_cuda:
             pieces: Tensor = self.encoder(ids, lengths)
             return pieces
-        order, found = lengths.argsort(), []
-        for some in order.split(4):
-            longest = int(lengths[some].max())
-            encoded = self.encoder(ids[some, :longest], lengths[some])
-            found.append(functional.pad(encoded, (0, 0, 0, ids.shape[1] - longest)))
-        return torch.cat(found)[order.argsort()]
+        texts = [tuple(row[:size].tolist()) for row, size in zip(ids, lengths, strict=True)]
+        if new := [text for text in texts if text not in self._frozen]:
+            found = self.encoder.frozen_states([torch.tensor(text) for text in new])
+            self._frozen.update(zip(new, found, strict=True))
+        adapted = self.encoder.adapted_states([self._frozen[text] for text in texts])
+        return nn.utils.rnn.pad_sequence(list(adapted), batch_first=True)
 
     def states(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Narrowed states for the opening piece and each word, and which words are not padding."""
