@@ -26,7 +26,11 @@ export function selectedSpan(element, { words = true } = {}) {
   start = segments.containing(start).index;
   end = last.index + last.segment.length;
   const offsets = new Offsets(text);
-  return { start: offsets.fromUtf16(start), end: offsets.fromUtf16(end), text: text.slice(start, end) };
+  return {
+    start: offsets.fromUtf16(start),
+    end: offsets.fromUtf16(end),
+    text: text.slice(start, end),
+  };
 }
 
 /**

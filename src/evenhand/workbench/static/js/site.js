@@ -34,7 +34,8 @@ document.addEventListener("submit", (event) => {
 
 // The back button brings a page back as it was left.
 addEventListener("pageshow", () => {
-  for (const button of document.querySelectorAll("form[data-busy] [aria-busy]")) button.removeAttribute("aria-busy");
+  for (const button of document.querySelectorAll("form[data-busy] [aria-busy]"))
+    button.removeAttribute("aria-busy");
 });
 
 function askFirst(form, submitter) {

@@ -15,7 +15,11 @@ export function drawSpans(element, text, spans, { onChoose } = {}) {
   const lanes = lanesOf(spans);
   const nodes = new Map(spans.map((span) => [span, []]));
   const outermostFirst = [...spans].sort((a, b) => lanes.get(a) - lanes.get(b)).reverse();
-  const edges = new Set([0, offsets.fromUtf16(text.length), ...spans.flatMap((s) => [s.start, s.end])]);
+  const edges = new Set([
+    0,
+    offsets.fromUtf16(text.length),
+    ...spans.flatMap((s) => [s.start, s.end]),
+  ]);
   const cuts = [...edges].sort((a, b) => a - b);
   const fragment = document.createDocumentFragment();
 
@@ -29,7 +33,10 @@ export function drawSpans(element, text, spans, { onChoose } = {}) {
     }
     parent.append(offsets.slice(start, end));
     if (onChoose && covering.length) {
-      parent.addEventListener("click", () => getSelection().isCollapsed && onChoose(covering.at(-1)));
+      parent.addEventListener(
+        "click",
+        () => getSelection().isCollapsed && onChoose(covering.at(-1)),
+      );
     }
     for (const span of covering.reverse().filter((span) => span.end === end && span.label)) {
       nodes.get(span).push(fragment.appendChild(tag(span, offsets, onChoose)));
@@ -75,5 +82,10 @@ function tag(span, offsets, onChoose) {
   const shared = { class: `span-tag tone-${span.tone ?? 1}`, "data-label": span.label };
   if (!onChoose) return el("span", shared);
   const name = `${span.label}: ${offsets.slice(span.start, span.end)}`;
-  return el("button", { ...shared, type: "button", "aria-label": name, onclick: () => onChoose(span) });
+  return el("button", {
+    ...shared,
+    type: "button",
+    "aria-label": name,
+    onclick: () => onChoose(span),
+  });
 }

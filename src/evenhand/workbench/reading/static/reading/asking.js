@@ -54,7 +54,9 @@ export function textForm(name, { onText, onEdit }) {
     field.select();
   });
   for (const button of document.querySelectorAll("[data-example]")) {
-    button.addEventListener("click", () => useAnew({ text: pageData("data").examples[button.dataset.example] }));
+    button.addEventListener("click", () =>
+      useAnew({ text: pageData("data").examples[button.dataset.example] }),
+    );
   }
   openFiles(use);
   return { use: useAnew, showResult: () => show(true) };

@@ -45,11 +45,13 @@ async function read() {
   if (drawn === null) return;
   shown = entries;
   report.innerHTML = drawn;
-  for (const node of report.querySelectorAll("[data-advice]")) node.textContent = inPageWords(node.textContent);
+  for (const node of report.querySelectorAll("[data-advice]"))
+    node.textContent = inPageWords(node.textContent);
   byId("blank").hidden = true;
   report.hidden = false;
   announce("The report is ready.");
-  if (!form.contains(document.activeElement)) report.querySelector("h2").focus({ preventScroll: true });
+  if (!form.contains(document.activeElement))
+    report.querySelector("h2").focus({ preventScroll: true });
 }
 
 function choose(file) {
@@ -72,16 +74,23 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   read();
 });
-byId("file").addEventListener("change", ({ target }) => target.files.length && choose(target.files[0]));
+byId("file").addEventListener(
+  "change",
+  ({ target }) => target.files.length && choose(target.files[0]),
+);
 byId("level").addEventListener("change", () => byId("file").files.length && read());
 onDrop(byId("main"), (files) => choose(files[0]));
-byId("sample").addEventListener("click", () => withExample((content) => download(EXAMPLE, content)));
+byId("sample").addEventListener("click", () =>
+  withExample((content) => download(EXAMPLE, content)),
+);
 byId("example").addEventListener("click", () =>
   withExample((content) => {
     form.reset();
     byId("level").value = "interval";
     choose(new File([content], EXAMPLE));
-    showRemark("These ratings are simulated. One rater was made to favour a group, and two to be careless.");
+    showRemark(
+      "These ratings are simulated. One rater was made to favour a group, and two to be careless.",
+    );
   }),
 );
 report.addEventListener("click", async ({ target }) => {

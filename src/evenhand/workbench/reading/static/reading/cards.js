@@ -21,7 +21,7 @@ const items = new WeakMap();
 
 /**
  * Brings `list` up to date with `notes`. An item that is still wanted is left alone, so that a new
- * check never takes the focus. `actions` has toggle, apply, dismiss and allow.
+ * check never takes the focus. `actions` has toggle, reveal, apply, dismiss and allow.
  */
 export function listNotes(list, notes, open, actions) {
   const wanted = notes.map((note) => {
@@ -37,7 +37,10 @@ export function listNotes(list, notes, open, actions) {
   });
   const staying = new Set(wanted);
   for (const node of [...list.children]) if (!staying.has(node)) node.remove();
-  wanted.forEach((node, index) => list.children[index] === node || list.insertBefore(node, list.children[index] ?? null));
+  wanted.forEach(
+    (node, index) =>
+      list.children[index] === node || list.insertBefore(node, list.children[index] ?? null),
+  );
 }
 
 export const itemOf = (note) => items.get(note);
@@ -49,7 +52,11 @@ function item(note, actions) {
     el(
       "button",
       { type: "button", "aria-expanded": false, onclick: () => actions.toggle(note) },
-      el("span", { class: "words" }, note.text),
+      el(
+        "span",
+        { class: "words" },
+        note.about.kind === "stereotype" ? capitalised(note.about.stereotype.group) : note.text,
+      ),
       el("span", { class: "kind" }, typeName(note.about.types[0])),
     ),
   );
@@ -57,7 +64,8 @@ function item(note, actions) {
 
 function card(note, actions) {
   const { about } = note;
-  const action = (name, onclick) => el("button", { class: "quiet small", type: "button", onclick }, name);
+  const action = (name, onclick) =>
+    el("button", { class: "quiet small", type: "button", onclick }, name);
   return el(
     "div",
     { class: "note-card", role: "group", "aria-label": `Finding: ${note.text}` },
@@ -75,17 +83,28 @@ function card(note, actions) {
       action("Dismiss", () => actions.dismiss(note)),
       about.kind === "wording" && action(`Always allow “${note.text}”`, () => actions.allow(note)),
     ),
-    el("details", {}, el("summary", {}, "Show details"), details(about)),
+    el("details", { ontoggle: actions.reveal }, el("summary", {}, "Show details"), details(about)),
   );
 }
 
 function suggestions(note, actions) {
-  if (note.about.quoted) return el("p", { class: "small muted" }, "These are the speaker's words, so no rewrite is offered.");
-  if (!note.edits.some(Boolean)) return el("p", { class: "small muted" }, "There is no safe swap here. Reword it yourself, or keep it.");
+  if (note.about.quoted)
+    return el(
+      "p",
+      { class: "small muted" },
+      "These are the speaker's words, so no rewrite is offered.",
+    );
+  if (!note.edits.some(Boolean))
+    return el(
+      "p",
+      { class: "small muted" },
+      "There is no safe swap here. Reword it yourself, or keep it.",
+    );
   const buttons = note.edits.map((edit, index) => {
     if (!edit) return null;
     const words = edit.replacement.trim();
-    const removes = !words || edit.text.replace(note.text, "").toLowerCase().includes(words.toLowerCase());
+    const removes =
+      !words || edit.text.replace(note.text, "").toLowerCase().includes(words.toLowerCase());
     const attributes = {
       class: index ? "" : "primary",
       type: "button",
@@ -94,28 +113,46 @@ function suggestions(note, actions) {
     };
     return el("button", attributes, removes ? "Delete" : words);
   });
-  return el("div", { class: "row", role: "group", "aria-label": "Suggestions" }, buttons);
+  return el(
+    "div",
+    { class: "row", role: "group", "aria-label": "Suggestions" },
+    el("span", { class: "small muted" }, "Try"),
+    buttons,
+  );
 }
 
 function details({ kind, types, subject, matches = [], stereotype, injustice, reading }) {
   const entry = (name, ...content) => [el("dt", { class: "eyebrow" }, name), el("dd", {}, content)];
   const none = (words) => el("span", { class: "muted" }, words);
   const listed = [...new Set(matches.map((match) => `“${match.term}”`))].join(", ");
-  const link = ({ title, url }) => el("li", {}, el("a", { href: url, target: "_blank", rel: "noreferrer" }, title));
+  const link = ({ title, url }) =>
+    el("li", {}, el("a", { href: url, target: "_blank", rel: "noreferrer" }, title));
   return el(
     "dl",
     {},
     kind === "wording" &&
       entry(
         "Types",
-        el("div", { class: "row" }, types.map((type) => el("span", { class: "badge" }, type))),
+        el(
+          "div",
+          { class: "row" },
+          types.map((type) => el("span", { class: "badge" }, type)),
+        ),
         listed && none(`Listed under ${listed}.`),
       ),
     Boolean(subject) && entry("Said of", subject),
-    entry("Stereotype", stereotype ? `${capitalised(stereotype.statement)}.` : none("None found in this sentence.")),
+    entry(
+      "Stereotype",
+      stereotype ? `${capitalised(stereotype.statement)}.` : none("None found in this sentence."),
+    ),
     stereotype && entry("Concept", capitalised(stereotype.concept)),
     stereotype?.harm && entry("Harm", capitalised(stereotype.harm)),
-    entry("Injustice", injustice ? [el("b", {}, `${capitalised(injustice.kind)}. `), injustice.reason] : none("Not enough evidence of one.")),
+    entry(
+      "Injustice",
+      injustice
+        ? [el("b", {}, `${capitalised(injustice.kind)}. `), injustice.reason]
+        : none("Not enough evidence of one."),
+    ),
     reading.length > 0 && entry("Read more", el("ul", {}, reading.map(link))),
   );
 }

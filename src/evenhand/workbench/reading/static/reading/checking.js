@@ -31,7 +31,11 @@ export function checker({ current, onAnswer, onError }) {
     waiting = true;
     changed = false;
     try {
-      answer = await ask("draft", { ...sent, text: sent.text.toWellFormed(), caret: offsets.fromUtf16(sent.caret) });
+      answer = await ask("draft", {
+        ...sent,
+        text: sent.text.toWellFormed(),
+        caret: offsets.fromUtf16(sent.caret),
+      });
     } catch (error) {
       onError(error);
       if (changed) soon();
@@ -56,6 +60,10 @@ export function checker({ current, onAnswer, onError }) {
 }
 
 function inUnits(note, offsets) {
-  const convert = (span) => ({ ...span, start: offsets.toUtf16(span.start), end: offsets.toUtf16(span.end) });
+  const convert = (span) => ({
+    ...span,
+    start: offsets.toUtf16(span.start),
+    end: offsets.toUtf16(span.end),
+  });
   return { ...convert(note), sentence: convert(note.sentence), edits: note.edits.map(convert) };
 }

@@ -66,7 +66,8 @@ export class Draft {
 
   /** A note that is unchanged stays the same object, so that its card stays as it is. */
   take(notes) {
-    const look = ({ start, text, about, edits }) => JSON.stringify([start, text, about, edits.map((e) => e?.replacement)]);
+    const look = ({ start, text, about, edits }) =>
+      JSON.stringify([start, text, about, edits.map((e) => e?.replacement)]);
     const old = new Map(this.notes.map((note) => [look(note), note]));
     this.notes = notes.map((note) => Object.assign(old.get(look(note)) ?? {}, note));
   }

@@ -1,20 +1,27 @@
 /** The editor page: joins the draft, its checks, its highlights and its cards. */
 
-import { announce, byId, counted, el, fill, pageData } from "../js/dom.js";
+import { announce, byId, pageData } from "../js/dom.js";
 import { itemOf, listNotes } from "./cards.js";
 import { checker } from "./checking.js";
 import { Draft, phraseOf } from "./draft.js";
 import { drawHighlights, extentOf } from "./highlights.js";
 import { openFiles } from "./opening.js";
 import { ask, download, showProblem } from "./page.js";
+import { listSetAside, showStatus } from "./status.js";
 import { hideToast, showToast } from "./toast.js";
 
 const data = pageData("data");
 const field = byId("draft");
 const narrow = matchMedia("(max-width: 56rem)");
 const draft = new Draft(field, changed);
-// The check is "checking", "done" or "failed".
-const state = { allowed: data.allowed, shown: [], open: null, check: "checking", answer: null, spoken: "" };
+const state = {
+  allowed: data.allowed,
+  shown: [],
+  open: null,
+  check: "checking",
+  answer: null,
+  failed: false,
+};
 let composing = false;
 let frame = null;
 
@@ -27,7 +34,9 @@ const check = checker({
   onAnswer(answer) {
     const { open } = state;
     draft.take(answer.notes);
-    state.open = open && draft.notes.find((note) => note.start === open.start && note.about.kind === open.about.kind);
+    state.open =
+      open &&
+      draft.notes.find((note) => note.start === open.start && note.about.kind === open.about.kind);
     if (state.failed) showProblem(null);
     Object.assign(state, { answer, failed: false, check: answer.done ? "done" : "checking" });
     render();
@@ -52,7 +61,8 @@ function render() {
   cancelAnimationFrame(frame);
   frame = null;
   const { dismissed } = draft;
-  const isAllowed = (note) => note.about.kind === "wording" && state.allowed.includes(phraseOf(note));
+  const isAllowed = (note) =>
+    note.about.kind === "wording" && state.allowed.includes(phraseOf(note));
   state.shown = draft.notes.filter((note) => !dismissed.has(note) && !isAllowed(note));
   if (!state.shown.includes(state.open)) state.open = null;
   const own = state.shown.filter((note) => !note.about.quoted);
@@ -64,47 +74,21 @@ function render() {
   listNotes(byId("own"), own, state.open, actions);
   listNotes(byId("quoted"), quoted, state.open, actions);
   byId("quoted-title").hidden = !quoted.length;
-  listSetAside("dismissed", "Dismissed", "Restore", [...dismissed].map(([note, one]) => [note.text, () => restore(one)]));
-  listSetAside("allowed", "Always allowed", "Flag again", state.allowed.map((phrase) => [phrase, () => setAllowed(phrase, false)]));
-  renderStatus(own.length, quoted.length);
-}
-
-function renderStatus(own, quoted) {
-  const { answer } = state;
-  const words = draft.text.match(/\S+/g)?.length ?? 0;
-  const warnings = words && answer ? answer.warnings.join(" ") : "";
-  const tally = counted(own, "finding") + (quoted ? `, and ${quoted} quoted` : "");
-  const waiting = words > 0 && state.check === "checking" && (!answer || answer.pending > 0);
-  const status = byId("status");
-  status.dataset.check = words ? state.check : "blank";
-  status.classList.toggle("loading", waiting);
-  status.textContent = !words ? "" : state.check === "failed" ? "Not up to date" : waiting ? "Checking" : tally;
-  byId("progress").hidden = !waiting || !answer;
-  if (answer?.pending) byId("progress").value = 1 - answer.pending / answer.sentences;
-  byId("blank").hidden = words > 0;
-  byId("clean").hidden = !words || waiting || state.check === "failed" || Boolean(own || quoted || warnings);
-  byId("warnings").textContent = warnings;
-  byId("words").textContent = counted(words, "word");
-  byId("saved").textContent = !words ? "" : draft.isSaved ? " · Saved in this browser" : " · Not saved: this browser's storage is full or off";
+  listSetAside(
+    "dismissed",
+    "Dismissed",
+    "Restore",
+    [...dismissed].map(([note, one]) => [note.text, () => restore(one)]),
+  );
+  listSetAside(
+    "allowed",
+    "Always allowed",
+    "Flag again",
+    state.allowed.map((phrase) => [phrase, () => setAllowed(phrase, false)]),
+  );
+  showStatus(draft, state, own.length, quoted.length);
   byId("markdown").checked = draft.markdown;
   byId("sensitivity").value = draft.sensitivity ?? data.sensitivity;
-  for (const id of ["copy", "download", "clear"]) byId(id).disabled = !draft.text;
-  if (words && state.check === "done" && tally !== state.spoken) announce((state.spoken = tally));
-}
-
-function listSetAside(id, title, verb, entries) {
-  const [summary, list] = byId(id).children;
-  byId(id).hidden = !entries.length;
-  summary.textContent = `${title} (${entries.length})`;
-  const item = ([words, undo]) => {
-    const onclick = () => {
-      (entries.length > 1 ? summary : field).focus({ preventScroll: true });
-      undo();
-    };
-    const button = el("button", { class: "quiet small", "aria-label": `${verb}: ${words}`, onclick }, verb);
-    return el("li", {}, words, button);
-  };
-  fill(list, entries.map(item));
 }
 
 function show(note, { focus = false, scroll = false } = {}) {
@@ -114,12 +98,18 @@ function show(note, { focus = false, scroll = false } = {}) {
   const item = itemOf(note);
   const mark = byId("highlights").querySelector(".open").getBoundingClientRect();
   const floor = narrow.matches ? item.getBoundingClientRect().top : innerHeight;
-  if ((scroll || narrow.matches) && (mark.top < 0 || mark.bottom > floor)) scrollBy(0, mark.top - floor / 3);
-  // Only the column scrolls, so that the text stays under the pointer.
-  const column = item.closest(".findings");
-  const [box, view] = [item.getBoundingClientRect(), column.getBoundingClientRect()];
-  column.scrollBy(0, Math.min(box.top - view.top, Math.max(0, box.bottom - Math.min(view.bottom, innerHeight))));
+  if ((scroll || narrow.matches) && (mark.top < 0 || mark.bottom > floor))
+    scrollBy(0, mark.top - floor / 3);
+  revealCard();
   if (focus) item.firstChild.focus({ preventScroll: true });
+}
+
+/** Only the column scrolls, so that the text stays under the pointer. */
+function revealCard() {
+  if (!state.open) return;
+  const column = document.querySelector(".findings");
+  const [box, view] = [itemOf(state.open).getBoundingClientRect(), column.getBoundingClientRect()];
+  column.scrollBy(0, Math.min(box.top - view.top, Math.max(0, box.bottom - view.bottom + 4)));
 }
 
 /** After a note is settled, the next one opens, so that a draft can be worked through in order. */
@@ -147,13 +137,16 @@ async function setAllowed(phrase, allowed) {
 }
 
 const actions = {
+  reveal: revealCard,
   toggle: (note) => show(note === state.open ? null : note, { scroll: true }),
   apply(note, index) {
     const { start, end, text, replacement } = note.edits[index];
     draft.replace(start, end, replacement);
     // A phone would raise its keyboard over the change.
     if (matchMedia("(pointer: coarse)").matches) field.blur();
-    showToast(`Changed “${note.text}”.`, () => draft.replace(start, start + replacement.length, text));
+    showToast(`Changed “${note.text}”.`, () =>
+      draft.replace(start, start + replacement.length, text),
+    );
   },
   dismiss(note) {
     const dismissal = draft.dismiss(note);
@@ -177,7 +170,9 @@ function swap(document, message) {
 /** Loaded words come before the stereotype whose sentence holds them. */
 function noteAtCaret() {
   const { selectionStart: start, selectionEnd: end } = field;
-  const here = state.shown.filter((note) => extentOf(note).start <= start && end <= extentOf(note).end);
+  const here = state.shown.filter(
+    (note) => extentOf(note).start <= start && end <= extentOf(note).end,
+  );
   return here.find((note) => note.about.kind === "wording") ?? here[0];
 }
 
@@ -204,7 +199,10 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     const here = event.target === field ? noteAtCaret() : null;
     const after = event.target !== field && state.open ? state.open.start + 1 : field.selectionEnd;
-    show(here ?? state.shown.find((note) => note.start >= after) ?? state.shown[0], { focus: true, scroll: true });
+    show(here ?? state.shown.find((note) => note.start >= after) ?? state.shown[0], {
+      focus: true,
+      scroll: true,
+    });
   } else if (event.key === "Escape" && state.open) {
     if (event.target !== field) field.setSelectionRange(state.open.end, state.open.end);
     field.focus({ preventScroll: true });
@@ -221,6 +219,8 @@ for (const name of ["markdown", "sensitivity"]) {
 }
 byId("example").addEventListener("click", () => swap({ text: data.examples.draft }));
 byId("clear").addEventListener("click", () => swap({ text: "" }, "Cleared the draft."));
-byId("download").addEventListener("click", () => download(draft.markdown ? "draft.md" : "draft.txt", draft.text));
+byId("download").addEventListener("click", () =>
+  download(draft.markdown ? "draft.md" : "draft.txt", draft.text),
+);
 openFiles((document) => swap(document, `Opened ${document.name} in place of the draft.`));
 changed();

@@ -17,7 +17,11 @@ export function drawHighlights(element, text, notes, open) {
   const lines = text.split("\n").map((line) => {
     const own = marks
       .filter((mark) => mark.start < at + line.length && at < mark.end)
-      .map(({ start, end, style }) => [Math.max(0, start - at), Math.min(line.length, end - at), style]);
+      .map(({ start, end, style }) => [
+        Math.max(0, start - at),
+        Math.min(line.length, end - at),
+        style,
+      ]);
     at += line.length + 1;
     return { line, own, look: `${own.join()}\n${line}` };
   });
@@ -27,7 +31,8 @@ export function drawHighlights(element, text, notes, open) {
   let head = 0;
   while (head < shortest && looks.get(old[head]) === lines[head].look) head += 1;
   let tail = 0;
-  while (tail < shortest - head && looks.get(old.at(-1 - tail)) === lines.at(-1 - tail).look) tail += 1;
+  while (tail < shortest - head && looks.get(old.at(-1 - tail)) === lines.at(-1 - tail).look)
+    tail += 1;
   for (const node of old.slice(head, old.length - tail)) node.remove();
   for (const line of lines.slice(head, lines.length - tail)) {
     element.insertBefore(drawLine(line), old[old.length - tail] ?? null);
@@ -41,7 +46,8 @@ function drawLine({ line, own, look }) {
   for (const [index, to] of cuts.slice(1).entries()) {
     let parent = node;
     for (const [start, end, style] of own) {
-      if (start <= cuts[index] && to <= end) parent = parent.appendChild(el("mark", { class: style }));
+      if (start <= cuts[index] && to <= end)
+        parent = parent.appendChild(el("mark", { class: style }));
     }
     parent.append(line.slice(cuts[index], to));
   }

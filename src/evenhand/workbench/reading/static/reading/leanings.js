@@ -7,7 +7,8 @@ const LEANINGS = ["left", "center", "right"];
 const HEADINGS = { left: "Leans left", center: "Center", right: "Leans right", unclear: "Unclear" };
 const DOUBTS = {
   "too-short": "The text is too short to judge.",
-  "not-us-politics": "This does not read as United States politics, the only kind that the model knows.",
+  "not-us-politics":
+    "This does not read as United States politics, the only kind that the model knows.",
   "weak-evidence": "The evidence is too weak to name a leaning.",
 };
 
@@ -22,8 +23,18 @@ function bar(shares) {
   return el(
     "div",
     {},
-    el("div", { class: "bar", "aria-hidden": true }, LEANINGS.filter((name) => shares[name] > 0).map(part)),
-    el("p", { class: "shares" }, LEANINGS.map((name) => el("span", { class: shares[name] === most ? `${name} most` : name }, words(name)))),
+    el(
+      "div",
+      { class: "bar", "aria-hidden": true },
+      LEANINGS.filter((name) => shares[name] > 0).map(part),
+    ),
+    el(
+      "p",
+      { class: "shares" },
+      LEANINGS.map((name) =>
+        el("span", { class: shares[name] === most ? `${name} most` : name }, words(name)),
+      ),
+    ),
   );
 }
 
@@ -44,7 +55,11 @@ export function verdict(slant, showEvidence) {
         { class: "stack tight" },
         bar(slant.probabilities),
         slant.evidence.length > 0 &&
-          el("button", { class: "small", onclick: showEvidence }, `Show the ${counted(slant.evidence.length, "sentence")} that moved it`),
+          el(
+            "button",
+            { class: "small", onclick: showEvidence },
+            `Show the ${counted(slant.evidence.length, "sentence")} that moved it`,
+          ),
       ),
   ];
 }
@@ -60,9 +75,18 @@ export function descriptorCard(descriptor, { onChoose, onRemove }) {
     el(
       "div",
       { class: "row small muted" },
-      el("span", { class: own ? "badge accent" : "badge" }, own ? "Yours" : category.replaceAll("-", " ")),
+      el(
+        "span",
+        { class: own ? "badge accent" : "badge" },
+        own ? "Yours" : category.replaceAll("-", " "),
+      ),
       el("span", { class: "grow" }, found),
-      own && el("button", { class: "quiet small", "aria-label": `Remove: ${text}`, onclick: onRemove }, "Remove"),
+      own &&
+        el(
+          "button",
+          { class: "quiet small", "aria-label": `Remove: ${text}`, onclick: onRemove },
+          "Remove",
+        ),
     ),
     bar(leaning),
     el(

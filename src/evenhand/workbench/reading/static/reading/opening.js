@@ -22,14 +22,17 @@ export function openFiles(receive) {
     try {
       const { documents, more, markdown, notes } = await ask("file", body);
       if (body !== latest) return;
-      const rest = others.length ? ["Only the first file was opened. A collection takes many."] : [];
+      const rest = others.length
+        ? ["Only the first file was opened. A collection takes many."]
+        : [];
       showRemark([...rest, ...notes.slice(0, MOST_NOTES)].join(" "));
       const choose = ({ text }) => receive({ text, markdown, name: file.name });
       if (documents.length === 1) choose(documents[0]);
       else offer(documents, more, choose);
     } catch (error) {
       if (body !== latest) return;
-      if (error.message.includes("--text-column")) askForColumn(error, (name) => open([file], name));
+      if (error.message.includes("--text-column"))
+        askForColumn(error, (name) => open([file], name));
       else showProblem(error);
     } finally {
       if (body === latest) byId("open").removeAttribute("aria-busy");
@@ -46,18 +49,27 @@ export function openFiles(receive) {
 
 function offer(documents, more, choose) {
   const count = `${more ? "more than " : ""}${counted(documents.length, "document")}`;
-  const preview = (text) => (text.length > PREVIEW ? `${[...text].slice(0, PREVIEW).join("")}…` : text);
+  const preview = (text) =>
+    text.length > PREVIEW ? `${[...text].slice(0, PREVIEW).join("")}…` : text;
   function pick(document) {
     dialog.close();
     choose(document);
   }
   const dialog = showDialog(
     "Choose a document",
-    el("p", { class: "muted" }, `The file holds ${count}. To check all, use `, el("a", { href: "/collections/" }, "a collection"), "."),
+    el(
+      "p",
+      { class: "muted" },
+      `The file holds ${count}. To check all, use `,
+      el("a", { href: "/collections/" }, "a collection"),
+      ".",
+    ),
     el(
       "ul",
       { class: "plain offers" },
-      documents.map((one) => el("li", {}, el("button", { onclick: () => pick(one) }, preview(one.text)))),
+      documents.map((one) =>
+        el("li", {}, el("button", { onclick: () => pick(one) }, preview(one.text))),
+      ),
     ),
   );
 }

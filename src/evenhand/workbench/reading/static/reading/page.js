@@ -11,9 +11,13 @@ export const capitalised = (words) => words.charAt(0).toUpperCase() + words.slic
 
 /** Shows an error, with a way to try again if one is given. With no error it clears the last. */
 export function showProblem(error, retry) {
-  const again = retry && el("button", { class: "small", type: "button", onclick: retry }, "Try again");
+  const again =
+    retry && el("button", { class: "small", type: "button", onclick: retry }, "Try again");
   if (error && byId("problem").querySelector("span")?.textContent === error.message) return;
-  fill(byId("problem"), error && el("div", { class: "row between" }, el("span", {}, error.message), again));
+  fill(
+    byId("problem"),
+    error && el("div", { class: "row between" }, el("span", {}, error.message), again),
+  );
 }
 
 export function showRemark(text = "") {

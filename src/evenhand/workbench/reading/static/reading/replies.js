@@ -7,8 +7,12 @@ const keyOf = ({ strategy, reference, answers }) => [strategy, reference, answer
 /** `edited` maps a draft's key to the moderator's version of it, and lasts as long as the message. */
 export function drawDrafts(element, report, edited, whenNone) {
   const fresh = new Map(report.counter_narratives.map((draft) => [keyOf(draft), draft]));
-  const left = [...edited].filter(([key]) => !fresh.has(key)).map(([key, { draft }]) => [key, draft]);
-  const cards = [...fresh, ...left].map(([key, draft], index) => card(draft, `draft-${index}`, report.language, key, edited));
+  const left = [...edited]
+    .filter(([key]) => !fresh.has(key))
+    .map(([key, { draft }]) => [key, draft]);
+  const cards = [...fresh, ...left].map(([key, draft], index) =>
+    card(draft, `draft-${index}`, report.language, key, edited),
+  );
   fill(element, !fresh.size && whenNone, cards);
 }
 
@@ -18,8 +22,16 @@ function card(draft, id, language, key, edited) {
   const field = el("textarea", { id, rows: 3, lang: language, oninput: edit });
   const count = el("span", { class: "count small muted" });
   const mark = el("span", { class: "badge accent" }, "Edited");
-  const another = el("button", { class: "quiet small", onclick: () => offer(at + 1) }, "Another wording");
-  const discard = el("button", { class: "quiet small", onclick: () => offer(at) }, "Discard my edit");
+  const another = el(
+    "button",
+    { class: "quiet small", onclick: () => offer(at + 1) },
+    "Another wording",
+  );
+  const discard = el(
+    "button",
+    { class: "quiet small", onclick: () => offer(at) },
+    "Discard my edit",
+  );
 
   function edit() {
     edited.set(key, { draft, text: field.value });
@@ -49,10 +61,22 @@ function card(draft, id, language, key, edited) {
       "div",
       { class: "row between" },
       el("label", { for: id }, draft.title),
-      el("span", { class: "row" }, mark, el("span", { class: "badge" }, `Answers the ${draft.answers}`)),
+      el(
+        "span",
+        { class: "row" },
+        mark,
+        el("span", { class: "badge" }, `Answers the ${draft.answers}`),
+      ),
     ),
     field,
     draft.citation && el("p", { class: "small muted" }, `Source: ${draft.citation}`),
-    el("div", { class: "row" }, el("button", { class: "small", "data-copy": id }, "Copy"), another, discard, count),
+    el(
+      "div",
+      { class: "row" },
+      el("button", { class: "small", "data-copy": id }, "Copy"),
+      another,
+      discard,
+      count,
+    ),
   );
 }

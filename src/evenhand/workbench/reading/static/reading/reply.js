@@ -74,7 +74,9 @@ async function read() {
 const spansOf = (name) => asked.parts[name] ?? report.components[name];
 
 function drawArgument() {
-  const spans = NAMES.flatMap((name, index) => spansOf(name).map((span) => ({ ...span, label: name, tone: index + 1 })));
+  const spans = NAMES.flatMap((name, index) =>
+    spansOf(name).map((span) => ({ ...span, label: name, tone: index + 1 })),
+  );
   byId("message").lang = report.language ?? "";
   drawSpans(byId("message"), report.text, spans);
   fill(byId("parts"), NAMES.map(partRow));
@@ -85,19 +87,41 @@ function drawArgument() {
 
 function partRow(name, index) {
   const piece = (span) => {
-    const onclick = () => setSpans(name, spansOf(name).filter((other) => other !== span));
-    const remove = el("button", { class: "quiet small", "aria-label": `Remove “${span.text}” from the ${name}`, onclick }, "✕");
+    const onclick = () =>
+      setSpans(
+        name,
+        spansOf(name).filter((other) => other !== span),
+      );
+    const remove = el(
+      "button",
+      { class: "quiet small", "aria-label": `Remove “${span.text}” from the ${name}`, onclick },
+      "✕",
+    );
     return el("div", { class: "piece" }, el("span", {}, span.text), remove);
   };
   const pieces = spansOf(name).map(piece);
   return el(
     "li",
     { class: `part tone-${index + 1}` },
-    el("div", {}, el("span", { class: "badge" }, capitalised(name)), el("p", { class: "hint" }, PARTS[name])),
-    el("div", { class: "pieces" }, pieces.length ? pieces : el("span", { class: "small muted" }, "None")),
+    el(
+      "div",
+      {},
+      el("span", { class: "badge" }, capitalised(name)),
+      el("p", { class: "hint" }, PARTS[name]),
+    ),
+    el(
+      "div",
+      { class: "pieces" },
+      pieces.length ? pieces : el("span", { class: "small muted" }, "None"),
+    ),
     el(
       "button",
-      { class: "mark small", disabled: !picked.span, "aria-label": `Mark as ${name}`, onclick: () => mark(name) },
+      {
+        class: "mark small",
+        disabled: !picked.span,
+        "aria-label": `Mark as ${name}`,
+        onclick: () => mark(name),
+      },
       "Mark",
       el("kbd", { class: "keys" }, String(index + 1)),
     ),
@@ -108,7 +132,10 @@ function partRow(name, index) {
 function mark(name) {
   const { span } = picked;
   const apart = spansOf(name).filter((other) => other.end <= span.start || span.end <= other.start);
-  setSpans(name, [...apart, span].sort((a, b) => a.start - b.start));
+  setSpans(
+    name,
+    [...apart, span].sort((a, b) => a.start - b.start),
+  );
   announce(`Marked “${span.text}” as the ${name}.`);
 }
 
@@ -135,7 +162,9 @@ function noDrafts() {
     { class: "card empty" },
     el("h3", {}, "No drafts"),
     el("p", {}, report.reason),
-    report.advice === "no-hate-detected" && !asked.insist && el("button", { onclick: insist }, "Draft anyway"),
+    report.advice === "no-hate-detected" &&
+      !asked.insist &&
+      el("button", { onclick: insist }, "Draft anyway"),
   );
 }
 
@@ -143,7 +172,9 @@ byId("message").addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) 
   if (NAMES[key - 1] && picked.span && !ctrlKey && !metaKey && !altKey) mark(NAMES[key - 1]);
 });
 for (const name of ["argumentative", ...TYPES]) {
-  byId(name).addEventListener("change", ({ target }) => correct({ ...asked.parts, [name]: target.checked ?? target.value }));
+  byId(name).addEventListener("change", ({ target }) =>
+    correct({ ...asked.parts, [name]: target.checked ?? target.value }),
+  );
 }
 byId("reset").addEventListener("click", () => {
   byId("message").focus({ preventScroll: true });

@@ -6,7 +6,8 @@ import { textForm } from "./asking.js";
 import { descriptorCard, verdict } from "./leanings.js";
 import { ask, kept, latestOnly, showRemark } from "./page.js";
 
-const HINT = "Choose a descriptor to light up its sentences, or an underlined sentence to light up its descriptors.";
+const HINT =
+  "Choose a descriptor to light up its sentences, or an underlined sentence to light up its descriptors.";
 
 let article = null;
 let slant = null;
@@ -34,7 +35,10 @@ const form = textForm("slant", {
 });
 
 async function read(descriptors) {
-  const answer = await run((signal) => ask("slant", { ...article, descriptors }, { signal }), () => read(descriptors));
+  const answer = await run(
+    (signal) => ask("slant", { ...article, descriptors }, { signal }),
+    () => read(descriptors),
+  );
   if (!answer) return false;
   slant = answer;
   own = slant.descriptors.filter(({ source }) => source === "reader").map(({ text }) => text);
@@ -62,7 +66,11 @@ function drawArticle() {
       chooseSentence(start);
     };
     // A real button cannot wrap with the lines around it.
-    const node = el("span", { class: "sentence", role: "button", tabindex: 0, onclick, onkeydown }, offsets.slice(start, end));
+    const node = el(
+      "span",
+      { class: "sentence", role: "button", tabindex: 0, onclick, onkeydown },
+      offsets.slice(start, end),
+    );
     sentences.set(start, node);
     pieces.push(offsets.slice(at, start), node);
     at = end;
@@ -73,14 +81,24 @@ function drawArticle() {
 function drawDescriptors() {
   const isOwn = ({ source }) => source === "reader";
   cards.clear();
-  for (const descriptor of [...slant.descriptors.filter(isOwn).reverse(), ...slant.descriptors.filter((one) => !isOwn(one))]) {
+  for (const descriptor of [
+    ...slant.descriptors.filter(isOwn).reverse(),
+    ...slant.descriptors.filter((one) => !isOwn(one)),
+  ]) {
     const onRemove = () => {
       byId("descriptor").focus();
       read(own.filter((text) => text !== descriptor.text));
     };
-    cards.set(descriptor, descriptorCard(descriptor, { onChoose: () => chooseDescriptor(descriptor), onRemove }));
+    cards.set(
+      descriptor,
+      descriptorCard(descriptor, { onChoose: () => chooseDescriptor(descriptor), onRemove }),
+    );
   }
-  const none = el("li", { class: "card compact muted" }, "Evenhand has no descriptors for this text. You can still add your own.");
+  const none = el(
+    "li",
+    { class: "card compact muted" },
+    "Evenhand has no descriptors for this text. You can still add your own.",
+  );
   fill(byId("descriptors"), cards.size ? [...cards.values()] : none);
 }
 
@@ -96,38 +114,64 @@ function light(choice, { starts = [], descriptors = [], caption = "" } = {}) {
     node.classList.toggle("lit", on && descriptors.includes(descriptor));
     node.firstChild.setAttribute("aria-pressed", descriptor === chosen);
   }
-  fill(byId("linked"), on ? el("span", { class: "chosen" }, caption) : sentences.size > 0 && HINT).hidden = !on && !sentences.size;
+  fill(
+    byId("linked"),
+    on ? el("span", { class: "chosen" }, caption) : sentences.size > 0 && HINT,
+  ).hidden = !on && !sentences.size;
   if (on) announce(caption);
   return on;
 }
 
 function chooseDescriptor(descriptor) {
-  const { spans, text } = descriptor;
-  const caption = `${spans.length ? counted(spans.length, "sentence") : "No sentence"} for: ${text}`;
-  if (!light(descriptor, { starts: spans.map(({ start }) => start), descriptors: [descriptor], caption })) return;
+  const { spans } = descriptor;
+  const caption = spans.length
+    ? `The chosen descriptor rests on ${counted(spans.length, "sentence")}.`
+    : "No sentence bears this out.";
+  if (
+    !light(descriptor, {
+      starts: spans.map(({ start }) => start),
+      descriptors: [descriptor],
+      caption,
+    })
+  )
+    return;
   announce([caption, ...spans.map((span) => span.text)].join(" "));
   revealSentence();
 }
 
 function chooseSentence(start) {
-  const descriptors = [...cards.keys()].filter(({ spans }) => spans.some((span) => span.start === start));
+  const descriptors = [...cards.keys()].filter(({ spans }) =>
+    spans.some((span) => span.start === start),
+  );
   const named = descriptors.map(({ text }) => text).join(" · ");
-  const caption = named ? `${counted(descriptors.length, "descriptor")}: ${named}` : "This sentence moved the verdict, but has no descriptor.";
+  const caption = named
+    ? `${counted(descriptors.length, "descriptor")}: ${named}`
+    : "This sentence moved the verdict, but has no descriptor.";
   if (!light(start, { starts: [start], descriptors, caption }) || !descriptors.length) return;
   // Only the column scrolls, so that the sentence stays where it was chosen.
   const card = cards.get(descriptors[0]);
   const column = card.closest(".sticky");
-  column.scrollBy({ top: card.getBoundingClientRect().top - column.getBoundingClientRect().top - 8, behavior: "smooth" });
+  column.scrollBy({
+    top: card.getBoundingClientRect().top - column.getBoundingClientRect().top - 8,
+    behavior: "smooth",
+  });
 }
 
 function chooseEvidence() {
-  if (light("evidence", { starts: slant.evidence.map(({ start }) => start), caption: slant.deletion_check })) revealSentence();
+  if (
+    light("evidence", {
+      starts: slant.evidence.map(({ start }) => start),
+      caption: slant.deletion_check,
+    })
+  )
+    revealSentence();
 }
 
 function revealSentence() {
   const node = byId("article").querySelector(".lit");
   const box = node?.getBoundingClientRect();
-  if (box && (box.top < 0 || box.bottom > innerHeight - byId("linked").offsetHeight)) node.scrollIntoView({ block: "center" });
+  if (box && (box.top < 0 || box.bottom > innerHeight - byId("linked").offsetHeight))
+    node.scrollIntoView({ block: "center" });
 }
 
 byId("own").addEventListener("submit", async (event) => {

@@ -22,7 +22,8 @@ export function moved(span, change) {
   if (change.start < span.end && span.start < change.end) return null;
   const by = change.end <= span.start ? change.growth : 0;
   const [start, end] = [span.start + by, span.end + by];
-  const joined = (edge) => WORD.test(change.after[edge - 1] ?? "") && WORD.test(change.after[edge] ?? "");
+  const joined = (edge) =>
+    WORD.test(change.after[edge - 1] ?? "") && WORD.test(change.after[edge] ?? "");
   if (change.start === span.end && joined(end)) return null;
   if (change.end === span.start && joined(start)) return null;
   return { ...span, start, end };
@@ -45,7 +46,13 @@ export function moveNote(note, change) {
 }
 
 export function dismissalOf({ start, end, text, sentence, about }) {
-  return { kind: about.kind, text, place: { start, end }, sentence: sentence.text, at: start - sentence.start };
+  return {
+    kind: about.kind,
+    text,
+    place: { start, end },
+    sentence: sentence.text,
+    at: start - sentence.start,
+  };
 }
 
 /**
