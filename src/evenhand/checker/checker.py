@@ -94,7 +94,11 @@ class Checker:
         return report
 
     def check_all(
-        self, documents: Iterable[Document], *, pause: Callable[[], None] | None = None
+        self,
+        documents: Iterable[Document],
+        *,
+        pause: Callable[[], None] | None = None,
+        workers: int | None = None,
     ) -> Iterator[Report]:
         """Reports in the documents' order. Only a few sentences are held at a time.
 
@@ -108,7 +112,7 @@ class Checker:
 
         results: list[CheckedSentence] = []
         whole: _Whole = (None, [])
-        for passage, result in map_in_order(run, _tasks(documents)):
+        for passage, result in map_in_order(run, _tasks(documents), workers=workers):
             if isinstance(result, CheckedSentence):
                 results.append(result)
             else:
@@ -116,12 +120,19 @@ class Checker:
             if len(results) == len(passage.sentences):
                 yield self._report(passage.document, results, whole)
 
+    def check_sentence(self, passage: Passage, sentence: Span) -> CheckedSentence:
+        check = self._sentences.check if self._sentences else unread_sentence
+        return check(passage, sentence)
+
+    def report_of(self, document: Document, results: Sequence[CheckedSentence]) -> Report:
+        """The report of sentences that were checked one by one. It has no slant."""
+        return self._report(document, results, (None, []))
+
     def _run(self, task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | _Whole]:
         passage, sentence = task
         if sentence is None:
             return passage, self._slant.analyse(passage) if self._slant else (None, [])
-        check = self._sentences.check if self._sentences else unread_sentence
-        return passage, check(passage, sentence)
+        return passage, self.check_sentence(passage, sentence)
 
     def _report(
         self, document: Document, results: Sequence[CheckedSentence], whole: _Whole

@@ -17,6 +17,8 @@ def available(models: LoadedModels, options: CheckOptions) -> tuple[CheckOptions
     try:
         _ = models.fast.embedder if options.fast else models.wording
     except DownloadError as error:
+        if not models.store.has_fast:
+            raise
         warning = FELL_BACK
         if left_out := [name for name in ANALYSES if name in options.analyses - FAST_ANALYSES]:
             warning += f" It checks wording only, and left out: {', '.join(left_out)}."

@@ -87,8 +87,17 @@ class ModelStore:
         precision = json.loads((folder / RECORD_FILE).read_bytes())["precision"]
         return BuiltModel(folder, precision, self.weights(model))
 
+    @property
+    def has_fast(self) -> bool:
+        return fast_weights(self._weights).folder.is_dir()
+
     def fast(self) -> BuiltModel:
         """The small encoder, which runs from where it was installed."""
+        if not self.has_fast:
+            raise ModelError(
+                "This copy of Evenhand holds no small model. Leave out --fast, or make one with "
+                "`evenhand train --only fast`."
+            )
         weights = fast_weights(self._weights)
         weights.verify()
         return BuiltModel(weights.folder, FAST_PRECISION, weights)
@@ -143,8 +152,7 @@ class ModelStore:
         except OSError as error:
             raise ModelError(
                 f"{self.cache}: the model cache cannot be written ({error.strerror or error}). "
-                "Free some space, or point EVENHAND_CACHE at another folder. "
-                "`check --fast` needs no cache."
+                "Free some space, or point EVENHAND_CACHE at another folder."
             ) from error
 
     def _build(self, model: Model) -> None:

@@ -50,9 +50,11 @@ class _OneBlasThread:
 _one_blas_thread = _OneBlasThread()
 
 
-def map_in_order(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+def map_in_order(
+    work: Callable[[Task], Result], tasks: Iterable[Task], *, workers: int | None = None
+) -> Iterator[Result]:
     """Like `map`. It reads only a little ahead, so memory stays flat."""
-    workers = worker_count()
+    workers = workers or worker_count()
     pending: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(workers)
     # NumPy's own threads would fight the workers for the same cores.

@@ -37,11 +37,14 @@ class PhraseIndex(Generic[Value]):
 
     def starting_at(self, tokens: Sequence[Token], at: int) -> list[tuple[Sequence[Token], Value]]:
         """The matches that start at a position, longest first."""
+        # Hundreds of phrases start with "the", and the second word rules nearly all of them out.
+        seconds = self._spellings(tokens[at + 1]) if at + 1 < len(tokens) else ()
         matches = [
             (found, value)
             for first in self._spellings(tokens[at])
             for forms, value in self._by_first.get(first, ())
-            if len(found := tokens[at : at + len(forms)]) == len(forms)
+            if (len(forms) == 1 or forms[1] in seconds)
+            and len(found := tokens[at : at + len(forms)]) == len(forms)
             and all(form in self._spellings(t) for form, t in zip(forms, found, strict=True))
         ]
         return sorted(matches, key=lambda match: -len(match[0]))
