@@ -113,6 +113,7 @@ def main():
     truth = [bool(example.labels["bias"]) for example in examples]
     # A first download must not be timed.
     _ = shared_models().wording.meanings.vectors
+    variants = [[], ["--fast"]] if shared_models().store.has_fast else [[]]
     present = {name: partial(linter, name) for name in LINTERS if shutil.which(name)}
     present |= {"torch": pytorch} if find_spec("torch") else {}
     for name in {*LINTERS, "torch"} - present.keys():
@@ -124,7 +125,7 @@ def main():
         path = Path(folder, "sentences.txt")
         # A paragraph each, so that no linter joins two of them.
         path.write_text("\n\n".join(texts) + "\n", encoding="utf-8")
-        for tool in (partial(evenhand, []), partial(evenhand, ["--fast"]), *present.values()):
+        for tool in (*(partial(evenhand, options) for options in variants), *present.values()):
             for name, flagged, taken in tool(path, texts):
                 print(row(name, truth, flagged, taken), flush=True)
 

@@ -20,7 +20,6 @@ from evenhand.slant.index import IndicatorIndex
 from evenhand.text.document import Document
 
 _loading = Lock()
-_models = shared_models
 
 
 @lru_cache(maxsize=8)
