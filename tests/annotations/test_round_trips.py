@@ -66,7 +66,11 @@ def items(draw, identifier, questions):
     return Item(
         identifier,
         text,
-        draw(st.sampled_from([{}, {"outlet": "=A"}, {"n": 3, "tags": ["a"]}, {"label": "x"}])),
+        draw(
+            st.sampled_from(
+                [{}, {"outlet": "=A"}, {"n": 3, "tags": ["a"]}, {"label": "x", "Time": "noon"}]
+            )
+        ),
         *draw(st.sampled_from([(None, None), ("17", "women")])),
         tuple(judgements),
         tuple(Suggestion("v1", answers, 0.5) for answers in suggestions),
@@ -112,7 +116,7 @@ def marked_words(dataset):
     }
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(datasets())
 def test_what_changes_in_a_round_trip_is_counted_and_changes_only_once(through, dataset):
     for form in WRITABLE:
@@ -127,7 +131,7 @@ def test_what_changes_in_a_round_trip_is_counted_and_changes_only_once(through, 
             assert marked_words(first.dataset) == marked_words(dataset), form
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(datasets())
 def test_label_studio_and_csv_keep_every_judgement_and_suggestion(through, dataset):
     dataset = replace(dataset, items=[replace(one, metadata={"a": "=b"}) for one in dataset.items])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from evenhand.errors import InputError
@@ -19,8 +20,16 @@ from evenhand.formats.annotations.records import (
     Question,
     Suggestion,
 )
-from evenhand.formats.annotations.values import BadRecord, as_metadata, as_name, as_text, shown
+from evenhand.formats.annotations.values import (
+    BadRecord,
+    as_metadata,
+    as_name,
+    as_text,
+    shown,
+    to_number,
+)
 from evenhand.formats.detection import detect_format
+from evenhand.formats.grid import is_blank
 from evenhand.formats.options import InputFormat
 from evenhand.formats.rows import Rejection, Row, cell_text, find_column, listed
 from evenhand.formats.tables import read_rows
@@ -34,6 +43,8 @@ RejectListener = Callable[[str], None]
 @dataclass(slots=True)
 class Draft:
     item: Item
+    # The metadata as its first record gave it.
+    given: Mapping[str, Any]
     judgements: dict[str, Judgement] = field(default_factory=dict)
     suggestions: list[Suggestion] = field(default_factory=list)
 
@@ -81,7 +92,7 @@ class Builder:
 
     def text_key(self, values: Mapping[str, Any], *others: str) -> str:
         wanted = self.options.text_column
-        if key := find_column(values, *([wanted] if wanted else [*TEXT_NAMES, *others])):
+        if key := _key_among(tuple(values), (wanted,) if wanted else TEXT_NAMES + others):
             return key
         texts = [key for key, value in values.items() if isinstance(value, str) and key != "id"]
         if len(texts) == 1 and not wanted:
@@ -98,6 +109,9 @@ class Builder:
                     f"item {shown(name)} has another text in an earlier record. Make them the "
                     "same, or give each its own id."
                 )
+            if metadata != draft.given:
+                others = sum(draft.given.get(key) != value for key, value in metadata.items())
+                self.losses.add("values of metadata unlike the item's first left out", others)
             return draft
         if not words.strip():
             raise BadRecord("the text is blank. Fill it in, or remove the record.")
@@ -107,7 +121,7 @@ class Builder:
             )
         rest = as_metadata(metadata)
         pair, group = self._take(rest, "pair"), self._take(rest, "group")
-        draft = self.drafts[name] = Draft(Item(name, words, rest, pair, group))
+        draft = self.drafts[name] = Draft(Item(name, words, rest, pair, group), metadata)
         return draft
 
     def ask(self, name: object, kind: Kind) -> str:
@@ -135,6 +149,13 @@ class Builder:
                 )
         draft.judgements[judgement.annotator] = judgement
 
+    def seconds(self, value: object) -> float | None:
+        number = to_number(value)
+        self.losses.add(
+            "durations that are no number left out", number is None and not is_blank(value)
+        )
+        return number
+
     def kinds(self) -> Mapping[str, Kind]:
         return self._kinds
 
@@ -158,7 +179,12 @@ class Builder:
 
     def _take(self, metadata: dict[str, Any], part: str) -> str | None:
         named = self.options.columns.get(part)
-        key = find_column(metadata, *([named] if named else USUAL_NAMES[part])) if metadata else ""
+        key = _key_among(tuple(metadata), (named,) if named else USUAL_NAMES[part])
         if not key or isinstance(metadata[key], list | dict):
             return None
         return cell_text(metadata.pop(key)) or None
+
+
+@lru_cache(maxsize=64)
+def _key_among(keys: tuple[str, ...], names: tuple[str, ...]) -> str | None:
+    return find_column(keys, *names)

@@ -5,10 +5,11 @@ import os
 import shutil
 import zipfile
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from evenhand.errors import InputError, OutputError
 from evenhand.files import PARTIAL_SUFFIX, replacing
@@ -31,11 +32,11 @@ class Member:
     path: PurePosixPath
     # As messages name it.
     name: str
-    _bytes: Callable[[], io.BufferedIOBase]
+    _bytes: Callable[[], IO[bytes]]
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.path.name.lower().removesuffix(".gz")).suffix
+        return os.path.splitext(self.path.name.lower().removesuffix(".gz"))[1]
 
     @property
     def stem(self) -> str:
@@ -50,7 +51,7 @@ class Member:
                 f"{self.name}: cannot be read ({error.strerror}). Check the path and access."
             ) from error
         with stream:
-            yield Source(stream, self.name, on_note)  # type: ignore[arg-type]
+            yield Source(stream, self.name, on_note)
 
     def text(self, encoding: str | None, on_note: NoteListener | None = None) -> str:
         with self.open(on_note) as source:
@@ -75,7 +76,7 @@ def open_bundle(path: str, name: str | None = None) -> Bundle:
     name = name or ("stdin" if path == STANDARD_INPUT else path)
     if path != STANDARD_INPUT and os.path.isdir(path):
         return _several(name, _in_folder(Path(path), name))
-    opener: Callable[[], io.BufferedIOBase] = partial(_open_file, Path(path))
+    opener: Callable[[], IO[bytes]] = partial(_open_file, Path(path))
     with _named_source(path, name) as source:
         if source.head.startswith(ZIP_MAGIC):
             data = source.read_all()
@@ -96,15 +97,14 @@ def open_bundle(path: str, name: str | None = None) -> Bundle:
 @contextmanager
 def _named_source(path: str, name: str) -> Iterator[Source]:
     try:
-        opened: AbstractContextManager[Source] = open_source(path)
-        with opened as source:
+        with open_source(path) as source:
             source.name = name
             yield source
     except InputError as error:
         raise InputError(str(error).replace(f"{path}:", f"{name}:", 1)) from error
 
 
-def _open_file(path: Path) -> io.BufferedIOBase:
+def _open_file(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
@@ -129,7 +129,7 @@ def _in_folder(root: Path, name: str) -> list[Member]:
 
 
 def _in_archive(source: Source, archive: zipfile.ZipFile) -> list[Member]:
-    def unpack(part: str) -> io.BufferedIOBase:
+    def unpack(part: str) -> IO[bytes]:
         return io.BytesIO(b"".join(read_part(source, archive, part)))
 
     return [
@@ -144,7 +144,7 @@ def _in_archive(source: Source, archive: zipfile.ZipFile) -> list[Member]:
 def write_archive(files: Files, path: Path) -> None:
     with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in files.items():
-            archive.writestr(name, text)
+            archive.writestr(name, text.encode(errors="replace"))
 
 
 def write_folder(files: Files, path: Path) -> None:
@@ -158,7 +158,7 @@ def write_folder(files: Files, path: Path) -> None:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             # Where names ignore case, a second item must not take the place of the first.
             with (draft / name).open("xb") as file:
-                file.write(text.encode())
+                file.write(text.encode(errors="replace"))
         if path.exists():
             path.rmdir()
         draft.rename(path)

@@ -202,5 +202,6 @@ def _file(blocks: list[tuple[list[str], list[list[str]]]], is_judged: bool) -> s
     lines = []
     for words, columns in blocks:
         padding = [[OUTSIDE] * len(words)] * (width - len(columns))
-        lines += [*map("\t".join, zip(words, *columns, *padding, strict=True)), ""]
+        # Most tools read only the last column, so the fullest layer goes there.
+        lines += [*map("\t".join, zip(words, *padding, *columns[::-1], strict=True)), ""]
     return "\n".join(lines) + "\n"

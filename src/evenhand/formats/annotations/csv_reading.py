@@ -35,6 +35,7 @@ from evenhand.labels.scale import PLACEHOLDERS, parse_label
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
 EXPECTED = (*ALWAYS, *TEXT_NAMES, *USUAL_NAMES["item"], *USUAL_NAMES["annotator"])
+_KINDS = frozenset(Kind)
 
 
 @dataclass(slots=True)
@@ -67,7 +68,7 @@ def read(bundle: Bundle, builder: Builder) -> None:
         for row in rows:
             where = f"{file.name}: row {row.number}"
             with builder.at(where):
-                rest = dict(map(_unguarded, row.cells.items())) if ours else dict(row.cells)
+                rest = _unguarded(row.cells) if ours else dict(row.cells)
                 cells = {part: rest.pop(name, None) for part, name in parts.items()}
                 if "item" not in parts:
                     # Without ids, annotators share an item where they have the same text.
@@ -83,12 +84,11 @@ def read(bundle: Bundle, builder: Builder) -> None:
         _close(sheet, builder)
 
 
-def _unguarded(entry: tuple[str, Any]) -> tuple[str, Any]:
-    key, cell = (
-        part[1:] if isinstance(part, str) and part[:1] == "'" and FORMULA.match(part) else part
-        for part in entry
-    )
-    return key, cell
+def _unguarded(cells: Mapping[str, Any]) -> dict[str, Any]:
+    def bare(cell: Any) -> Any:
+        return cell[1:] if type(cell) is str and cell[:1] == "'" and FORMULA.match(cell) else cell
+
+    return {bare(key): bare(cell) for key, cell in cells.items()}
 
 
 def _our_parts(header: Collection[str]) -> dict[str, str]:
@@ -140,7 +140,7 @@ def _as_ours(cells: dict[str, Any], kind: Kind) -> dict[str, Any]:
         return cells | {"label": cell_text(label) or "span"}
     if parsed == "" or parsed in PLACEHOLDERS:
         return {}
-    return cells | {"label": parsed} if kind is Kind.RATING else cells
+    return cells
 
 
 def _read_row(
@@ -162,7 +162,7 @@ def _read_row(
     elif kind == RELATION:
         ends = cell_text(cells.get("span")), cell_text(cells.get("target"))
         sheet.links.append((*ends, cell_text(label), where))
-    elif kind in tuple(Kind):
+    elif kind in _KINDS:
         _read_answer(cells, builder.ask(cells["question"], Kind(kind)), Kind(kind), sheet)
     elif kind or who[0]:
         raise BadRecord(
@@ -187,11 +187,10 @@ def _read_answer(cells: Mapping[str, Any], name: str, kind: Kind, sheet: _Sheet)
     elif name in sheet.answers:
         raise BadRecord(f"{shown(name)} is answered in an earlier row too. Remove one of them.")
     elif kind is Kind.RATING:
-        number = parse_label(label) if isinstance(label, str) and "," in label else label
-        sheet.answers[name] = as_number(number, "the rating")
+        sheet.answers[name] = as_number(label, "the rating")
     else:
         read = as_name if kind is Kind.CHOICE else as_text
-        sheet.answers[name] = read(label or "" if kind is Kind.TEXT else label, "the label")
+        sheet.answers[name] = read("" if label is None else label, "the label")
 
 
 def _span(cells: Mapping[str, Any], text: str) -> MarkedSpan:
@@ -201,7 +200,7 @@ def _span(cells: Mapping[str, Any], text: str) -> MarkedSpan:
     is_words = isinstance(words, str) and words
     placed = place_by_words(text, pieces, str(words)) if is_words else place(text, pieces)
     try:
-        given = json.loads(cell_text(cells.get("attributes")) or "{}")
+        given = json.loads(written) if (written := cell_text(cells.get("attributes"))) else {}
         attributes = sorted((key, as_name(value, "an attribute")) for key, value in given.items())
     except (ValueError, AttributeError, RecursionError):
         raise BadRecord(
@@ -226,7 +225,7 @@ def _close(sheet: _Sheet, builder: Builder) -> None:
         score = to_number(cells.get("confidence"))
         sheet.draft.suggestions.append(Suggestion(cell_text(cells["model"]), answers, score))
     elif answers or sheet.skipped:
-        seconds, time = to_number(cells.get("seconds")), cell_text(cells.get("time")) or None
+        seconds, time = builder.seconds(cells.get("seconds")), cell_text(cells.get("time")) or None
         judgement = Judgement(
             annotator, answers, sheet.skipped, seconds, time, (*sorted(relations),)
         )

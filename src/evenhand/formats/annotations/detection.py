@@ -48,7 +48,6 @@ def detect_in(bundle: Bundle, options: ReadOptions) -> Format | None:
 
 
 def _of_file(file: Member, options: ReadOptions) -> Format | None:
-    records: list[dict[str, Any]] = []
     encoding, expected = options.encoding, (*csv_reading.EXPECTED, *mturk.EXPECTED, "data")
     # What is wrong with a file is for its reader to say.
     with suppress(InputError), file.open() as source:
@@ -58,14 +57,14 @@ def _of_file(file: Member, options: ReadOptions) -> Format | None:
             return Format.CONLL
         rows = read_rows(source, kind, encoding=encoding, sheet=options.sheet, expected=expected)
         for row in islice(rows, _SAMPLE_RECORDS if is_json else 1):
-            if isinstance(row, Row):
-                records.append(row.cells)
-    for record in records:
-        if mturk.recognises(record):
-            return Format.MTURK
-        if csv_reading.is_ours(record):
-            return Format.CSV
-        for form, recognises in _JSON_FORMATS if is_json else ():
-            if recognises(record):
+            if isinstance(row, Row) and (form := _of_record(row.cells, is_json)):
                 return form
     return None
+
+
+def _of_record(record: dict[str, Any], is_json: bool) -> Format | None:
+    if mturk.recognises(record):
+        return Format.MTURK
+    if csv_reading.is_ours(record):
+        return Format.CSV
+    return next((form for form, fits in _JSON_FORMATS if is_json and fits(record)), None)

@@ -1,5 +1,6 @@
 """doccano's JSON Lines, alone or in its ZIP of one file an annotator."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from evenhand.formats.annotations.fitting import Capacity, data_of, first_of, sp
 from evenhand.formats.annotations.losses import Losses
 from evenhand.formats.annotations.names import from_file_name, to_file_name
 from evenhand.formats.annotations.options import Unit
-from evenhand.formats.annotations.placing import as_pieces, place, unit_matters
+from evenhand.formats.annotations.placing import as_pieces, counted_alike, place
 from evenhand.formats.annotations.records import (
     UNNAMED,
     Answer,
@@ -42,6 +43,7 @@ _SHARED = "all"
 # Ours, on a line that somebody has judged. doccano's own lines are known by their `Comments`.
 _JUDGED_BY = "judged_by"
 _LABEL_KEYS = ("label", "labels", "cats", "entities")
+_WITHIN_WORD = re.compile(r"(?<=\w)\w")
 _OWN_KEYS = (*_LABEL_KEYS, "id", "relations", "Comments", _JUDGED_BY)
 
 
@@ -89,6 +91,7 @@ def read(bundle: Bundle, builder: Builder) -> None:
 
     # An empty list has no kind of its own, so those wait until all the others have been read.
     kinds = builder.kinds()
+    _note_cut_words(judged, builder)
     for draft, judgement, is_ours in judged:
         if is_ours or builder.options.all_seen or any(judgement.answers.values()):
             for key in judgement.answers.keys() - kinds.keys():
@@ -98,6 +101,24 @@ def read(bundle: Bundle, builder: Builder) -> None:
             builder.losses.add(
                 "lines with no label taken as unopened (--all-seen takes them as nothing found)"
             )
+
+
+def _note_cut_words(judged: list[tuple[Draft, Judgement, bool]], builder: Builder) -> None:
+    """With no words to check, this is the only sign of an edited text or a wrong unit."""
+    marked = [name for name, kind in builder.kinds().items() if kind is Kind.SPANS]
+    cut = [
+        (draft.item, span)
+        for draft, judgement, _ in judged
+        for name in marked
+        for span in as_spans(judgement.answers.get(name, ()))
+        if any(_WITHIN_WORD.match(draft.item.text, edge) for edge in span.pieces[0])
+    ]
+    if cut:
+        item, span = cut[0]
+        builder.note(
+            f"Spans that cut a word in two: {len(cut):,}, first {shown(span.words(item.text))} in "
+            f"item {shown(item.id)}. Check that the text is unchanged, and --offsets."
+        )
 
 
 def _judgement(line: Mapping[str, Any], name: str, text: str, builder: Builder) -> Judgement:
@@ -134,7 +155,7 @@ def _span(entry: object, text: str, builder: Builder) -> MarkedSpan:
             pieces = place(text, as_pieces([(start, end)]), builder.options.unit or Unit.UTF16)
         case _:
             raise BadRecord(f'{shown(entry)} is not a span. Write it like [2, 8, "loaded"].')
-    if builder.options.unit is None and unit_matters(text, pieces[0][1]):
+    if builder.options.unit is None and pieces[0][1] > counted_alike(text):
         builder.note(
             "Some spans follow an emoji or a CRLF, and doccano does not say how it counted them. "
             "They are read as UTF-16, its default. Check one, and give --offsets if it is shifted."

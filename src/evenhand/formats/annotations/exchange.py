@@ -128,7 +128,7 @@ def save(files: Files, path: Path, form: Format) -> None:
         else:
             text = only_file(files, form)
             with replacing(path) as draft:
-                draft.write_bytes(text.encode())
+                draft.write_bytes(text.encode(errors="replace"))
     except OSError as error:
         raise OutputError(
             f"{path}: cannot be written ({error.strerror}). Choose another name."

@@ -16,6 +16,7 @@ from evenhand.formats.annotations.records import (
     Relation,
     as_spans,
 )
+from evenhand.text.names import column_key
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,6 +68,7 @@ def fit(dataset: Dataset, capacity: Capacity, losses: Losses) -> Dataset:
 class _Fitter:
     def __init__(self, capacity: Capacity, places: Mapping[str, Question], losses: Losses) -> None:
         self._holds, self._places, self._losses = capacity, places, losses
+        self._reserved = set(map(column_key, capacity.reserved))
 
     def item(self, item: Item) -> Item:
         holds, add = self._holds, self._losses.add
@@ -79,14 +81,17 @@ class _Fitter:
             add("values of metadata left out", len(item.metadata))
             add("twin pairs and groups left out", bool(item.pair) + bool(item.group))
             return replace(item, metadata={}, pair=None, group=None)
-        if any(key in holds.reserved for key in item.metadata):
+        if any(map(self._is_reserved, item.metadata)):
             return replace(item, metadata=self._renamed(item.metadata))
         return item
+
+    def _is_reserved(self, key: str) -> bool:
+        return column_key(key) in self._reserved
 
     def _renamed(self, metadata: Mapping[str, Any]) -> dict[str, Any]:
         renamed = {}
         for key, value in metadata.items():
-            if key in self._holds.reserved:
+            if self._is_reserved(key):
                 self._losses.add("values of metadata whose key now starts with 'meta_'")
                 while (key := f"meta_{key}") in metadata:
                     pass

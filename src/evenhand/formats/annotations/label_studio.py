@@ -14,13 +14,16 @@ from evenhand.formats.annotations.losses import Losses
 from evenhand.formats.annotations.records import UNNAMED, Dataset, Judgement, Kind, Suggestion
 from evenhand.formats.annotations.values import (
     BadRecord,
+    as_list,
     as_name,
     as_object,
     as_objects,
+    as_text,
     to_json,
     to_number,
 )
-from evenhand.formats.rows import cell_text
+from evenhand.formats.rows import cell_text, count_named
+from evenhand.labels.columns import USUAL_NAMES
 
 SUFFIXES = (".json",)
 CONFIG_FILE = "label_config.xml"
@@ -41,7 +44,8 @@ _VERSION = 1
 
 
 def recognises(record: Mapping[str, Any]) -> bool:
-    return isinstance(record.get("data"), dict) and "text" not in record
+    is_task = isinstance(record.get("data"), dict) and "text" not in record
+    return is_task and not count_named(record, (*USUAL_NAMES["annotator"], "item"))
 
 
 def read(bundle: Bundle, builder: Builder) -> None:
@@ -78,7 +82,7 @@ def _has_own_ids(datas: list[Any], builder: Builder) -> bool:
 def _read_task(task: Mapping[str, Any], draft: Draft, builder: Builder, place: str) -> None:
     ours = as_object(as_object(task.get("meta"), "'meta'").get("evenhand"), "'evenhand'")
     names = as_object(ours.get("annotators"), "'annotators'")
-    builder.losses.add("unsubmitted drafts left out", len(task.get("drafts") or ()))
+    builder.losses.add("unsubmitted drafts left out", len(as_list(task.get("drafts"), "'drafts'")))
     unnamed = (UNNAMED if n == 1 else f"{UNNAMED} {n}" for n in count(1))
     for one in as_objects(task.get("annotations", task.get("completions")), "'annotations'"):
         with builder.at(f"{place}, annotation {cell_text(one.get('id'))}".rstrip()):
@@ -86,8 +90,9 @@ def _read_task(task: Mapping[str, Any], draft: Draft, builder: Builder, place: s
             if (name := known or next(unnamed)) not in (known, UNNAMED):
                 builder.note("Annotations that name nobody are told apart by their order.")
             answers, relations = read_results(one.get("result"), draft.item.text, builder)
+            builder.losses.add("marks of ground truth left out", bool(one.get("ground_truth")))
             is_skipped = bool(one.get("was_cancelled") or one.get("skipped"))
-            seconds, time = to_number(one.get("lead_time")), cell_text(one.get("created_at"))
+            seconds, time = builder.seconds(one.get("lead_time")), _optional(one, "created_at")
             builder.judge(
                 draft, Judgement(name, answers, is_skipped, seconds, time or None, relations)
             )
@@ -99,8 +104,12 @@ def _read_task(task: Mapping[str, Any], draft: Draft, builder: Builder, place: s
         with builder.at(f"{place}, a prediction"):
             answers, relations = read_results(one.get("result"), draft.item.text, builder)
             builder.losses.add("relations in predictions left out", len(relations))
-            model = cell_text(one.get("model_version")) or "model"
+            model = _optional(one, "model_version") or "model"
             draft.suggestions.append(Suggestion(model, answers, to_number(one.get("score"))))
+
+
+def _optional(record: Mapping[str, Any], key: str) -> str:
+    return as_text(record.get(key) or "", f"'{key}'").strip()
 
 
 def _annotator(annotation: Mapping[str, Any], names: Mapping[str, Any]) -> str | None:

@@ -40,6 +40,8 @@ class _Region:
     """The results that share an id."""
 
     pieces: list[Piece]
+    # More than one, once pieces have been joined.
+    ids: list[str]
     # Each with its question.
     labels: list[tuple[str, str]] = field(default_factory=list)
     attributes: dict[str, str] = field(default_factory=dict)
@@ -66,10 +68,11 @@ def read_results(
         elif kind == "labels" or "start" in value:
             key = str(result.get("id") or f" {number}")
             pieces = _pieces(value, text)
-            if regions.setdefault(key, _Region(pieces)).pieces != pieces:
+            if key in regions and regions[key].pieces != pieces:
                 key = f" {number}"
-            _describe(regions.setdefault(key, _Region(pieces)), result, value, builder)
-        else:
+            builder.losses.add("scores of single spans left out", "score" in result)
+            _describe(regions.setdefault(key, _Region(pieces, [key])), result, value, builder)
+        elif kind not in ("rating", "number") or value.get(kind) is not None:
             asked, answer = _answer(kind, value)
             answers[builder.ask(result.get("from_name"), asked)] = answer
     if not regions:
@@ -135,7 +138,8 @@ def _join_pieces(regions: dict[str, _Region], links: list[Result]) -> list[Resul
             first.pieces += second.pieces
             first.attributes = second.attributes | first.attributes
             first.note = first.note or second.note
-            regions |= {key: first for key, region in regions.items() if region is second}
+            first.ids += second.ids
+            regions |= dict.fromkeys(second.ids, first)
         else:
             others.append(link)
     return others

@@ -49,6 +49,7 @@ def read(bundle: Bundle, builder: Builder) -> None:
                     if slot and not cell_text(inputs[key]):
                         continue
                     metadata = _of_slot({k: v for k, v in inputs.items() if k != key}, slot, slots)
+                    # An id that all the items of a HIT share is none of theirs.
                     own = (
                         cell_text(metadata.pop("id", None))
                         if not slot or "id" not in inputs
@@ -56,7 +57,7 @@ def read(bundle: Bundle, builder: Builder) -> None:
                     )
                     draft = builder.item(own or f"{hit}-{slot}".rstrip("-"), inputs[key], metadata)
                     # The time is for the whole assignment.
-                    took = to_number(seconds) if len(slots) == 1 else None
+                    took = builder.seconds(seconds) if len(slots) == 1 else None
                     empty = Judgement(name, seconds=took, time=cell_text(time) or None)
                     found.append((where, draft, empty, _grouped(_of_slot(given, slot, slots))))
 
@@ -87,10 +88,8 @@ def _slots(inputs: Mapping[str, Any], file: Member, builder: Builder) -> dict[st
         return {"": key}
     if stem := find_column(stems, *names):
         return {match[2]: match[0] for match in matches if match[1] == stem}
-    raise InputError(
-        f"{file.name}: has no 'Input.{wanted or 'text'}' column. Give --text-column one of "
-        f"{listed(sorted(stems))}."
-    )
+    advice = f"Give --text-column one of {listed(sorted(stems))}." if stems else "Add one."
+    raise InputError(f"{file.name}: has no 'Input.{wanted or 'text'}' column. {advice}")
 
 
 def _of_slot(values: Mapping[str, Any], slot: str, slots: Collection[str]) -> dict[str, Any]:
@@ -141,7 +140,7 @@ def _grouped(given: Mapping[str, Any]) -> dict[str, Any]:
         elif isinstance(value, bool):
             answers[key] = str(value).lower()
         elif cell_text(value) not in ("", "{}"):
-            answers[name if option in ("label", "labels", "entities") else key] = value
+            answers[name if option.lower() in ("label", "labels", "entities") else key] = value
     return answers
 
 

@@ -12,6 +12,7 @@ from evenhand.text.offsets import Utf16Offsets
 
 # Label Studio writes a line break within a span as a backslash and an n.
 _SPACING = re.compile(r"\s+|\\n")
+_DISPUTED = re.compile("\r\n|[\U00010000-\U0010ffff]")
 
 
 def as_pieces(ends: Iterable[tuple[object, object]]) -> list[Piece]:
@@ -39,6 +40,8 @@ def place(text: str, pieces: Sequence[Piece], unit: Unit = Unit.CODE_POINTS) -> 
 
 def place_by_words(text: str, pieces: Sequence[Piece], words: str) -> tuple[Piece, ...]:
     """Tries each way in which tools count, until the span covers its words."""
+    if len(pieces) == 1 and text[slice(*pieces[0])] == words and pieces[0][1] <= len(text):
+        return (pieces[0],)
     for same in (str, _squeezed):
         for unit in (Unit.CODE_POINTS, Unit.UTF16, None):
             moved = _moved(text, pieces, unit)
@@ -50,9 +53,11 @@ def place_by_words(text: str, pieces: Sequence[Piece], words: str) -> tuple[Piec
     )
 
 
-def unit_matters(text: str, end: int) -> bool:
-    """Whether tools count differently up to this place."""
-    return "\r\n" in text[:end] or max(text[:end]) > "\uffff"
+@lru_cache(maxsize=1)
+def counted_alike(text: str) -> int:
+    """How far into the text tools agree on offsets."""
+    disputed = _DISPUTED.search(text)
+    return disputed.start() if disputed else len(text)
 
 
 def _covered(text: str, pieces: Sequence[Piece]) -> str:

@@ -30,7 +30,8 @@ from evenhand.formats.annotations.values import (
     shown,
     to_number,
 )
-from evenhand.formats.rows import cell_text
+from evenhand.formats.rows import cell_text, count_named
+from evenhand.labels.columns import USUAL_NAMES
 
 SUFFIXES = (".jsonl", ".json")
 _VERDICTS = {"accept": "yes", "reject": "no", "ignore": ""}
@@ -43,13 +44,15 @@ _DATED_SESSION = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
 
 
 def recognises(record: Mapping[str, Any]) -> bool:
-    has_verdict = str(record.get("answer")) in _VERDICTS and "annotator" not in record
-    has_parts = has_verdict or isinstance(record.get("spans"), list)
-    return any(key in record for key in _MARKS) or ("text" in record and has_parts)
+    if any(key in record for key in _MARKS):
+        return True
+    has_parts = str(record.get("answer")) in _VERDICTS or isinstance(record.get("spans"), list)
+    return has_parts and "text" in record and not count_named(record, USUAL_NAMES["annotator"])
 
 
 def read(bundle: Bundle, builder: Builder) -> None:
-    by_text: dict[str, str] = {}
+    # By the id that lines give, each of their texts with its number.
+    texts: dict[str, dict[str, int]] = {}
     for file in bundle.having(SUFFIXES):
         for row in builder.rows(file, ("text", "answer")):
             with builder.at(f"{file.name}: line {row.number}"):
@@ -58,7 +61,13 @@ def read(bundle: Bundle, builder: Builder) -> None:
                 metadata = {k: v for k, v in line.items() if k not in _OWN_KEYS and k[:1] != "_"}
                 metadata |= as_object(line.get("meta"), "'meta'")
                 identifier = cell_text(metadata.pop("id", line.get("_input_hash")))
-                identifier = identifier or by_text.setdefault(text, str(len(by_text) + 1))
+                known = texts.setdefault(identifier, {})
+                number = known.setdefault(text, len(known) + 1)
+                if identifier and number > 1:
+                    # Prodigy gives each sentence of a document that document's `meta`.
+                    builder.note("Texts that share an id are numbered from #2.")
+                    identifier += f"#{number}"
+                identifier = identifier or str(number)
                 draft = builder.item(identifier, text, metadata)
                 name = line.get("_annotator_id") or line.get("_session_id")
                 if name or "answer" in line:
@@ -136,15 +145,15 @@ def _choices(line: Mapping[str, Any], builder: Builder) -> dict[str, Answer]:
     picks = as_list(line["accept"], "'accept'")
     options = as_objects(line.get("options"), "'options'")
     words = {
-        str(one["id"]): one.get("text", one["id"])
+        cell_text(one["id"]): one.get("text", one["id"])
         for one in options
-        if isinstance(one.get("id"), int | float)
+        if type(one.get("id")) in (int, float)
     }
-    if words and all(key == str(shown_as) for key, shown_as in words.items()):
+    if words and all(key == cell_text(shown_as) for key, shown_as in words.items()):
         if len(picks) > 1:
             raise BadRecord(f"{shown(picks)} is more than one rating. Keep one.")
         return {builder.ask("accept", Kind.RATING): as_number(p, "a rating") for p in picks}
-    names = (as_name(words.get(str(pick), pick), "a choice") for pick in picks)
+    names = (as_name(words.get(cell_text(pick), pick), "a choice") for pick in picks)
     return {builder.ask("accept", Kind.CHOICES): tuple(dict.fromkeys(names))}
 
 

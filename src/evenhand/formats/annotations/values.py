@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from evenhand.formats.rows import cell_text
+from evenhand.labels.scale import parse_label
 
 # JSON can spell half an emoji, as a text cut to length often does. UTF-8 cannot.
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MOST_DIGITS = 15
 
 
 class BadRecord(Exception):
@@ -35,6 +37,8 @@ def as_text(value: object, what: str) -> str:
 
 
 def as_name(value: object, what: str) -> str:
+    if type(value) is str and value.isascii() and (name := value.strip()):
+        return name
     if name := as_text(str(value).lower() if isinstance(value, bool) else value, what).strip():
         return name
     raise BadRecord(f"{what} is blank. Fill it in.")
@@ -53,19 +57,22 @@ def as_object(value: object, what: str) -> dict[str, Any]:
 
 
 def as_objects(value: object, what: str) -> list[dict[str, Any]]:
-    return [as_object(member, f"a member of {what}") for member in as_list(value, what)]
+    members = as_list(value, what)
+    if all(type(member) is dict for member in members):
+        return members
+    return [as_object(member, f"a member of {what}") for member in members]
 
 
 def to_number(value: object) -> int | float | None:
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
-        return None
-    try:
-        number = float(value.replace("_", " ") if isinstance(value, str) else value)
-    except (ValueError, OverflowError):
-        return None
-    if not math.isfinite(number):
-        return None
-    return int(number) if number.is_integer() else number
+    """Text is read as a label is, so 3,5 from a spreadsheet is a number too."""
+    if isinstance(value, str):
+        is_plain = value.isascii() and value.isdigit() and len(value) < _MOST_DIGITS
+        value = int(value) if is_plain else parse_label(value)
+    if type(value) is int:
+        return value if abs(value) < 10**_MOST_DIGITS else None
+    if type(value) is float and math.isfinite(value):
+        return int(value) if value.is_integer() and abs(value) < 10**_MOST_DIGITS else value
+    return None
 
 
 def as_number(value: object, what: str) -> int | float:
