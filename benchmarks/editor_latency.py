@@ -51,7 +51,8 @@ def draft_from(data):
     for number, row in enumerate(data.rows("basil/sentences"), 1):
         text += row["text"] + (" " if number % 3 else "\n\n")
         if len(text.split()) >= WORDS:
-            return text.strip()
+            break
+    return text.strip()
 
 
 def time_edits(page, edits, chance):

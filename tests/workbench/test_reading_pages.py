@@ -195,7 +195,8 @@ def test_tracking_keeps_a_span_on_its_words_through_random_edits(page, server):
             const end = start + below(4);
             const typed = ["", " ", "a", "word ", "😡"][below(5)];
             const after = text.slice(0, start) + typed + text.slice(end);
-            const span = moved({ start: 6, end: 10 }, changeBetween(text, after, start + typed.length));
+            const change = changeBetween(text, after, start + typed.length);
+            const span = moved({ start: 6, end: 10 }, change);
             if (span && after.slice(span.start, span.end) !== "word") throw new Error(after);
             if (!span && (end < 6 || start > 10)) throw new Error(`lost in ${after}`);
             counts[span ? 0 : 1] += 1;

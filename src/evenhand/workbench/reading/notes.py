@@ -6,10 +6,15 @@ from typing import Any
 from evenhand.checker.report import Report
 from evenhand.stereotypes.stereotype import Stereotype
 from evenhand.text.records import to_plain
+from evenhand.text.source import Source
 from evenhand.text.span import Span
 from evenhand.wording.finding import Finding
 
 Note = dict[str, Any]
+
+_ON_STEREOTYPES = Source(
+    "How wording and stereotypes combine into an injustice", "https://arxiv.org/abs/2407.06098"
+)
 
 
 def notes_of(report: Report) -> list[Note]:
@@ -51,7 +56,7 @@ def _of_stereotype(report: Report, stereotype: Stereotype) -> Note:
             "types": ["stereotype"],
             "stereotype": _stereotype(stereotype),
             "injustice": injustice and _some(injustice, "kind", "reason"),
-            "reading": to_plain(injustice.reading if injustice else ()),
+            "reading": to_plain(injustice.reading if injustice else [_ON_STEREOTYPES]),
         },
     }
 

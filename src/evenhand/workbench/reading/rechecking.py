@@ -5,6 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from itertools import islice
 from threading import Lock
 from typing import Any
@@ -61,7 +62,7 @@ class Memory:
             nearest = iter(sorted(unread.values(), key=lambda span: abs(span.start - near)))
             read, deadline = 0, time.monotonic() + seconds
             while batch := list(islice(nearest, worker_count())):
-                results = map_in_order(lambda span: checker._run((passage, span))[1], batch)
+                results = map_in_order(partial(checker.check_sentence, passage), batch)
                 known.update(zip((keys[span] for span in batch), results, strict=True))
                 read += len(batch)
                 if time.monotonic() >= deadline:
@@ -70,7 +71,7 @@ class Memory:
             former = [entry for entry in known.items() if entry[0] not in current]
             self._known = dict(former[-_MOST_FORMER:]) | current
         placed = [_placed(current[key], span) for span, key in keys.items() if key in current]
-        return Recheck(checker._report(document, placed, (None, [])), read, len(keys) - len(placed))
+        return Recheck(checker.report_of(document, placed), read, len(keys) - len(placed))
 
 
 _memories: OrderedDict[Hashable, Memory] = OrderedDict()

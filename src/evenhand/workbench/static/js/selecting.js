@@ -43,7 +43,9 @@ export function selectable(element, { words = true, onChange, onEnter } = {}) {
   let head = null;
   const state = {
     span: null,
-    clear() {
+    /** With `rewind`, the arrow keys start again at the first word, as for a new text. */
+    clear({ rewind = false } = {}) {
+      if (rewind) anchor = head = null;
       if (selectedSpan(element)) getSelection().removeAllRanges();
       report(null);
     },

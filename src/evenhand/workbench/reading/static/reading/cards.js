@@ -95,11 +95,7 @@ function suggestions(note, actions) {
       "These are the speaker's words, so no rewrite is offered.",
     );
   if (!note.edits.some(Boolean))
-    return el(
-      "p",
-      { class: "small muted" },
-      "There is no safe swap here. Reword it yourself, or keep it.",
-    );
+    return el("p", { class: "small muted" }, "No safe swap. Reword it yourself, or keep it.");
   const buttons = note.edits.map((edit, index) => {
     if (!edit) return null;
     const words = edit.replacement.trim();
@@ -116,7 +112,7 @@ function suggestions(note, actions) {
   return el(
     "div",
     { class: "row", role: "group", "aria-label": "Suggestions" },
-    el("span", { class: "small muted" }, "Try"),
+    el("span", { class: "small muted" }, "Suggested"),
     buttons,
   );
 }

@@ -49,6 +49,8 @@ export class Draft {
     if (!undoable || !document.execCommand(words ? "insertText" : "delete", false, words)) {
       field.setRangeText(words, start, end, "end");
     }
+    // A phone would raise its keyboard over the change.
+    if (matchMedia("(pointer: coarse)").matches) field.blur();
     this.#changed();
   }
 

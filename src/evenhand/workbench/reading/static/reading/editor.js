@@ -109,7 +109,8 @@ function revealCard() {
   if (!state.open) return;
   const column = document.querySelector(".findings");
   const [box, view] = [itemOf(state.open).getBoundingClientRect(), column.getBoundingClientRect()];
-  column.scrollBy(0, Math.min(box.top - view.top, Math.max(0, box.bottom - view.bottom + 4)));
+  const top = column.firstElementChild.getBoundingClientRect().bottom + 8;
+  column.scrollBy(0, Math.min(box.top - top, Math.max(0, box.bottom - view.bottom + 4)));
 }
 
 /** After a note is settled, the next one opens, so that a draft can be worked through in order. */
@@ -142,8 +143,6 @@ const actions = {
   apply(note, index) {
     const { start, end, text, replacement } = note.edits[index];
     draft.replace(start, end, replacement);
-    // A phone would raise its keyboard over the change.
-    if (matchMedia("(pointer: coarse)").matches) field.blur();
     showToast(`Changed “${note.text}”.`, () =>
       draft.replace(start, start + replacement.length, text),
     );

@@ -38,6 +38,7 @@ const form = textForm("reply", {
     if (text !== asked?.text) {
       asked = { text, parts: {}, insist: false };
       edited = new Map();
+      picked.clear({ rewind: true });
     }
     announce("Reading the message");
     if (await read()) byId("advice").focus({ preventScroll: true });
