@@ -71,15 +71,19 @@ def sql(server, statement, *values):
         return db.execute(statement, values).fetchall()
 
 
-def milliseconds(send, times):
-    taken = []
+def timed(server, send, times):
+    """The server's processor time changes little with other load. It includes any job's."""
+    process, taken = psutil.Process(server.process.pid), []
+    before = sum(process.cpu_times()[:2])
     for _ in range(times):
         # A person pauses, and a job takes the cores back meanwhile.
         time.sleep(0.1)
         start = time.perf_counter()
         send().raise_for_status()
         taken.append(1000 * (time.perf_counter() - start))
-    return f"median {np.median(taken):.0f} ms, 95th percentile {np.percentile(taken, 95):.0f} ms"
+    used = 1000 * (sum(process.cpu_times()[:2]) - before) / times
+    median, slow = np.percentile(taken, (50, 95))
+    return f"median {median:.0f} ms, 95th percentile {slow:.0f} ms, processor {used:.0f} ms"
 
 
 def clients(server, options):
@@ -171,8 +175,8 @@ def pages(server, options):
         return requests.post(f"{server.url}/api/v1/check", json=body)
 
     print("While the job runs")
-    print(f"  a check of one sentence: {milliseconds(check, 30)}")
-    print(f"  the first page: {milliseconds(lambda: requests.get(f'{site}/'), 20)}")
+    print(f"  a check of one sentence: {timed(server, check, 30)}")
+    print(f"  the first page: {timed(server, lambda: requests.get(f'{site}/'), 20)}")
     requests.post(f"{url}/cancel")
     for table, key, columns in (
         ("collections_content", "entry_id", "report"),
@@ -182,7 +186,7 @@ def pages(server, options):
         sql(server, f"UPDATE {table} SET ({columns}) = ({source})", distinct)
     sql(server, "PRAGMA wal_checkpoint(TRUNCATE)")
     print("With every report stored")
-    print(f"  a check of one sentence: {milliseconds(check, 30)}")
+    print(f"  a check of one sentence: {timed(server, check, 30)}")
     for name, address in {
         "the list of collections": f"{server.url}/collections/",
         "the first page": f"{site}/",
@@ -193,7 +197,7 @@ def pages(server, options):
         "a document": f"{site}/documents/{total // 2}/",
         "a document within a search": f"{site}/documents/{total // 2}/?q=zeppelin",
     }.items():
-        print(f"  {name}: {milliseconds(lambda at=address: requests.get(at), 20)}")
+        print(f"  {name}: {timed(server, lambda at=address: requests.get(at), 20)}")
 
 
 def main():

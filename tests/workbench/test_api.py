@@ -48,6 +48,7 @@ def ratings(tmp_path):
             {"only": ["wording"], "sensitivity": "high"},
             ["--only=wording", "--sensitivity=high"],
         ),
+        ("counter", {"insist": True}, ["--insist"]),
         ("twins", {"attribute": "gender"}, ["--attribute=gender"]),
     ],
 )

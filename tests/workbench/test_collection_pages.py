@@ -85,7 +85,7 @@ def test_the_example_by_keyboard_on_a_dark_phone(server, new_page, axe):
     page.get_by_role("button", name="Try an example").press("Enter")
     expect(page.get_by_role("row")).to_have_count(7, timeout=120_000)
     expect(page.get_by_role("progressbar")).to_have_count(0, timeout=120_000)
-    page.get_by_role("link", name="Words").press("Enter")
+    page.get_by_role("link", name="Words", exact=True).press("Enter")
     expect(page.get_by_role("columnheader", name="Words").first).to_have_attribute(
         "aria-sort", "descending"
     )

@@ -65,3 +65,16 @@ def test_background_work_waits_until_the_request_is_answered(monkeypatch):
     assert priority.requests_first(view)(None)
     worker.join(30)
     assert not worker.is_alive()
+
+
+def test_a_server_that_is_never_idle_still_gives_jobs_a_turn(monkeypatch):
+    monkeypatch.setattr(priority, "_requests", priority._Requests())
+    monkeypatch.setattr(priority, "_LONGEST_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(priority, "_TURN_SECONDS", 60)
+
+    def view(request):
+        before = priority._requests.allow_jobs()
+        priority.give_way()
+        return before, priority._requests.allow_jobs()
+
+    assert priority.requests_first(view)(None) == (False, True)

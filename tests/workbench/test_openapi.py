@@ -56,5 +56,5 @@ def test_every_route_answers_as_described(server):
     # Deleting the collection comes last.
     operations.sort(key=lambda operation: (operation.method == "delete", -len(operation.path)))
     statuses = {operation.label: statuses_of(operation, numbers) for operation in operations}
-    for route in ("check", "twins", "agree", "audit"):
+    for route in ("check", "counter", "twins", "agree", "audit"):
         assert 200 in statuses[f"POST /api/v1/{route}"], statuses

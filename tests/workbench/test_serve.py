@@ -89,11 +89,11 @@ def test_an_upload_over_the_limit_is_refused_before_it_is_sent(server):
         assert b" 413 " in connection.recv(100)
 
 
-def test_a_kill_during_a_job_loses_and_doubles_nothing(serve):
+def test_a_kill_or_a_stop_during_a_job_loses_and_doubles_nothing(serve):
     server = serve()
     made = requests.post(f"{server.url}/api/v1/collections", json={"name": "A"}).json()
     url = f"{server.url}/api/v1/collections/{made['number']}"
-    lines = [f"The council met for {number} hours on Tuesday." for number in range(200)]
+    lines = [f"The council met for {number} hours on Tuesday." for number in range(120)]
     requests.post(f"{url}/files", {"lines": True}, files={"files": ("a.txt", "\n".join(lines))})
     first = until(lambda: requests.get(f"{url}/documents").json()["documents"])[0]["number"]
     until(lambda: requests.get(url).json()["checked"])
@@ -103,12 +103,16 @@ def test_a_kill_during_a_job_loses_and_doubles_nothing(serve):
     server.kill()
 
     server.start()
+    before = requests.get(url).json()["checked"]
+    until(lambda: requests.get(url).json()["checked"] > before)
+    server.process.terminate()
+    assert server.process.wait(60) == 0
+
+    server.start()
     until(lambda: requests.get(url).json()["state"] == "done")
     records = [json.loads(line) for line in requests.get(f"{url}/export").iter_lines()]
     assert [record["sentences"][0]["text"] for record in records] == lines
     assert records[0]["annotations"][0]["value"] == "Kept 😡"
-    server.process.terminate()
-    assert server.process.wait(60) == 0
 
 
 @contextmanager

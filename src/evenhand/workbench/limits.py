@@ -9,6 +9,7 @@ UPLOAD_FILES = 1_000
 # Of a text that is checked while its request waits. Longer ones belong in a collection.
 TEXT_CHARACTERS = 200_000
 DESCRIPTORS = 50
+APPROVED_REPLIES = 1_000
 # For each account, or each address that has not logged in.
 REQUESTS_A_MINUTE = 1_200
 # Wrong passwords before a wait: for a name from one address, a name, and an address.

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from threading import Thread
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.wsgi import get_wsgi_application
 from filelock import Timeout
 from waitress.server import create_server
@@ -70,12 +71,13 @@ def _serve(
     )
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    Thread(target=Runner().run_forever, name="jobs", daemon=True).start()
+    SessionStore.clear_expired()
     if preload:
         Thread(target=_preload, name="preload", daemon=True).start()
     host = f"[{exposure.host}]" if ":" in exposure.host else exposure.host
-    on_ready(f"http://{host}:{listener.getsockname()[1]}")
-    server.run()
+    with Runner().running():
+        on_ready(f"http://{host}:{listener.getsockname()[1]}")
+        server.run()
 
 
 def _preload() -> None:

@@ -52,8 +52,9 @@ def create_account(name: str, password: str | None, *, restricted: bool = False)
     set_password(user, password)
     try:
         with transaction.atomic():
-            if not restricted and (local := User.objects.filter(local=True).first()):
-                user.pk, user.created = local.pk, local.created
+            local = User.objects.select_for_update().filter(local=True)
+            if not restricted and (person := local.first()):
+                user.pk, user.created = person.pk, person.created
             user.save()
     except IntegrityError as error:
         raise InputError(f"the name {user.username!r} is taken. Choose another.") from error

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from evenhand.checker.counter_report import CounterReport
 from evenhand.checker.report import Report
 from evenhand.counterfactuals.records import TwinSet
 from evenhand.labels.agreement_records import Agreement
@@ -16,6 +17,7 @@ from evenhand.labels.audit_records import Audit
 
 _ANSWERS: dict[str, type] = {
     "check": Report,
+    "counter": CounterReport,
     "twins": TwinSet,
     "agree": Agreement,
     "agree_file": Agreement,

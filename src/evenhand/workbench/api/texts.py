@@ -1,12 +1,13 @@
 """The routes that take one text."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from django.http import HttpRequest, JsonResponse
 from ninja import Router
 from pydantic import Field
 
 from evenhand.errors import InputError
+from evenhand.settings.counter import ALTERNATIVES
 from evenhand.settings.slant import MOST_INDICATORS, TOP_INDICATORS
 from evenhand.settings.style import Sensitivity
 from evenhand.text.document import Document
@@ -32,6 +33,20 @@ class CheckRequest(TextRequest):
     all_stereotypes: bool = False
     descriptors: list[str] | None = Field(None, max_length=limits.DESCRIPTORS)
     top_indicators: int = Field(TOP_INDICATORS, ge=1, le=MOST_INDICATORS)
+    fast: bool = False
+
+
+class CounterRequest(TextRequest):
+    parts: dict[str, Any] | None = Field(
+        None, description='Corrections to the analysis, such as {"collective": ["tenants"]}.'
+    )
+    language: Literal["en", "es"] | None = None
+    insist: bool = False
+    max_length: int | None = None
+    alternatives: int = ALTERNATIVES
+    approved: list[dict[str, str]] | None = Field(
+        None, max_length=limits.APPROVED_REPLIES, description="Rows of your own replies and facts."
+    )
 
 
 class TwinsRequest(TextRequest):
@@ -46,6 +61,15 @@ def check(request: HttpRequest, body: CheckRequest) -> JsonResponse:
     document = body.document()
     options = checking.options_for(**body.model_dump(exclude={"text"}))
     return JsonResponse(checking.checker_for(options).check(document).to_dict())
+
+
+@router.post("/counter")
+def counter(request: HttpRequest, body: CounterRequest) -> JsonResponse:
+    """Finds a hateful message's argument, and drafts replies to it."""
+    from evenhand import api_counter
+
+    options = body.model_dump(exclude={"text"})
+    return JsonResponse(api_counter.counter(body.document().text, chat_url="", **options).to_dict())
 
 
 @router.post("/twins")

@@ -1,10 +1,13 @@
 from django import forms
 
 from evenhand.formats.options import InputFormat, ReadOptions
+from evenhand.workbench import limits
 
 
 class ReadingForm(forms.Form):
     """The options of `evenhand check` for reading a file."""
+
+    most_bytes, most_files = limits.UPLOAD_BYTES, limits.UPLOAD_FILES
 
     text_column = forms.CharField(
         required=False, help_text="For a table. By default: text, content, body, article or title."

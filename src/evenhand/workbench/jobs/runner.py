@@ -1,8 +1,11 @@
 """Takes one step of each unfinished job in turn, so that a long job does not hold up the rest."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
 
-from django.db import Error, close_old_connections
+from django.db import close_old_connections
 from django.utils.module_loading import autodiscover_modules
 
 from evenhand.errors import EvenhandError
@@ -12,6 +15,7 @@ from evenhand.workbench.jobs.queue import Steps, handlers, wake
 
 # A job that another process queues is found within this time.
 _IDLE_SECONDS = 2.0
+_STOP_SECONDS = 10.0
 
 _log = logging.getLogger(__name__)
 
@@ -22,19 +26,35 @@ class Runner:
     def __init__(self) -> None:
         autodiscover_modules("tasks")
         self._started: dict[int, Steps] = {}
+        self._stopping = Event()
 
-    def run_forever(self) -> None:
-        while True:
-            wake.clear()
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Works in the background until the block ends."""
+        thread = Thread(target=self._run, name="jobs", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            # Left running while Python exits, a job would meet errors and record them as its own.
+            self._stopping.set()
+            wake.set()
+            thread.join(_STOP_SECONDS)
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
             try:
                 self.run_until_idle()
-            except Error:
-                _log.exception("Jobs are waiting for the database.")
+            except Exception:
+                _log.exception("Jobs cannot go on for now.")
                 close_old_connections()
-            wake.wait(_IDLE_SECONDS)
+            if wake.wait(_IDLE_SECONDS):
+                wake.clear()
+        for steps in self._started.values():
+            steps.close()
 
     def run_until_idle(self) -> None:
-        while self.take_turns():
+        while not self._stopping.is_set() and self.take_turns():
             pass
 
     def take_turns(self) -> bool:
@@ -48,7 +68,7 @@ class Runner:
         return bool(jobs)
 
     def _step(self, job: Job) -> None:
-        unfinished = Job.objects.filter(pk=job.pk, state__in=ACTIVE)
+        unfinished, failed = Job.objects.filter(pk=job.pk, state__in=ACTIVE), Job.State.FAILED
         # Held here, a generator that fails is dropped, and its job starts anew if it goes on.
         steps = self._started.pop(job.pk, None)
         if job.state == Job.State.QUEUED and not unfinished.update(state=Job.State.RUNNING):
@@ -59,11 +79,11 @@ class Runner:
         except StopIteration:
             unfinished.update(state=Job.State.DONE)
         except EvenhandError as error:
-            unfinished.update(state=Job.State.FAILED, error=str(error))
+            unfinished.update(state=failed, error=str(error))
         except Exception:
             # A job whose subject was deleted under it has been cancelled, and is no fault.
             message = "Something went wrong in Evenhand. The server's log says what."
-            if unfinished.update(state=Job.State.FAILED, error=message):
+            if not self._stopping.is_set() and unfinished.update(state=failed, error=message):
                 _log.exception("Job %s (%s) failed.", job.pk, job.kind)
         else:
             self._started[job.pk] = steps

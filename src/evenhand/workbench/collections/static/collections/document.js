@@ -9,14 +9,26 @@ import { commentsPanel, idOf, leaningPanel, resultsPanel, slantPanel, spansPanel
 const { record, me } = pageData("data");
 const text = byId("text");
 const annotations = new Annotations({ url: byId("document").dataset.url, saved: record.annotations, me, onChange: draw });
-const results = [
-  ...(record.findings ?? []).map((one) => ({ ...one, kind: "finding", name: one.types[0] ?? "loaded", tone: 2 })),
-  ...(record.stereotypes ?? []).map((one) => ({ ...one, kind: "stereotype", name: "stereotype", tone: 4 })),
-  ...(record.injustices ?? []).map((one) => ({ ...one, kind: "injustice", name: `${one.kind} injustice`, tone: 5 })),
-].sort((a, b) => a.start - b.start);
+const results = resultsOf(record);
 
 // The places that the reader last chose in a panel.
 let shown = [];
+
+/** An injustice that a finding does is shown with it, so that one phrase needs one verdict. */
+function resultsOf(report) {
+  const injustices = new Map((report.injustices ?? []).map((one) => [one.start, one]));
+  const findings = (report.findings ?? []).map((one) => {
+    const injustice = injustices.get(one.start);
+    injustices.delete(one.start);
+    const reason = injustice?.reason ?? one.reason;
+    return { ...one, kind: "finding", name: one.types[0] ?? "loaded", tone: 2, reason, injustice: injustice?.kind };
+  });
+  return [
+    ...findings,
+    ...(report.stereotypes ?? []).map((one) => ({ ...one, kind: "stereotype", name: "stereotype", tone: 4 })),
+    ...[...injustices.values()].map((one) => ({ ...one, kind: "injustice", name: `${one.kind} injustice`, tone: 5 })),
+  ].sort((a, b) => a.start - b.start);
+}
 
 function drawText() {
   const flagged = results.map((result) => {

@@ -53,8 +53,9 @@ export function resultsPanel(results, annotations, show, checked) {
         { class: "row" },
         words(result.text, () => show([result])),
         el("span", { class: `badge tone-${result.tone}` }, result.name),
+        result.injustice && el("span", { class: "badge tone-5" }, `${result.injustice} injustice`),
         result.quoted && el("span", { class: "badge" }, "quoted"),
-        el("span", { class: "hint" }, percent(result.score)),
+        el("span", { class: "hint" }, `${percent(result.score)} certain`),
       ),
       el("p", { class: "small" }, result.reason),
       result.suggestions?.length > 0 &&
