@@ -242,4 +242,6 @@ def _write(result: "Comparison", form: Format, stream: TextIO) -> None:
         case Format.CSV:
             tables.write_documents(result, stream)
         case Format.HTML:
-            export.write_page(result, stream)
+            from evenhand.render.comparison.report import Page
+
+            stream.writelines(Page(result).pieces())

@@ -1,7 +1,7 @@
 """Finds subjects in a text by their aliases."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,37 +18,44 @@ class AliasMatch(NamedTuple):
     subject: int | None
 
 
-def _pattern(alias: str) -> str:
-    words = (re.escape(word).replace("'", "['’]") for word in alias_key(alias).split())
-    # Headlines often drop the apostrophe of a possessive.
-    return r"\s+".join(words) + ("s?" if len(alias) >= _SHORTEST_WITH_PLURAL else "")
+def _finder(aliases: Mapping[str, bool]) -> re.Pattern[str]:
+    """For aliases, each with whether it needs a capital.
+
+    Every choice starts with a plain letter, which lets the search skip ahead quickly.
+    """
+    choices = []
+    for alias in sorted(aliases, key=len, reverse=True):
+        rest = r"\s+".join(re.escape(word).replace("'", "['’]") for word in alias[1:].split(" "))
+        # Headlines often drop the apostrophe of a possessive.
+        plural = "s?" if len(alias) >= _SHORTEST_WITH_PLURAL else ""
+        firsts = {alias[0].upper(), *"İ" * (alias[0] == "i")} | (
+            set() if aliases[alias] else {alias[0]}
+        )
+        choices += [rf"{re.escape(first)}(?<!\w.)(?i:{rest}{plural})(?!\w)" for first in firsts]
+    return re.compile("|".join(choices))
 
 
 class Aliases:
     """Whole words, longest first. A capital in an alias is needed in the text, if that has any."""
 
     def __init__(self, subjects: Sequence[Named]) -> None:
-        entries: dict[str, tuple[int | None, bool]] = {}
-        for subject in subjects:
-            entries |= {alias_key(n): (None, False) for n in subject.namesakes}
+        namesakes = [alias_key(name) for subject in subjects for name in subject.namesakes]
+        self._subjects: dict[str, int | None] = dict.fromkeys(namesakes)
+        needs_capital = dict.fromkeys(namesakes, False)
         for index, subject in enumerate(subjects):
             # An alias that is also given in lower case comes last, and needs no capital.
             for alias in sorted(subject.aliases, key=str.islower):
-                entries[alias_key(alias)] = (index, alias[0].isupper())
-        self._entries = entries
-        choices = "|".join(map(_pattern, sorted(entries, key=len, reverse=True)))
-        self._finder = re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
+                self._subjects[alias_key(alias)] = index
+                needs_capital[alias_key(alias)] = alias[0].isupper()
+        self._strict = _finder(needs_capital)
+        self._lax = _finder(dict.fromkeys(needs_capital, False))
         self.subjects_in = lru_cache(maxsize=1 << 16)(self._subjects_in)
 
     def find(self, text: str) -> Iterator[AliasMatch]:
-        for match in self._finder.finditer(text):
+        for match in (self._lax if text.islower() else self._strict).finditer(text):
             key = alias_key(match[0])
-            # A few letters match whatever their case and yet lower to something else.
-            if not (entry := self._entries.get(key) or self._entries.get(key[:-1])):
-                continue
-            subject, needs_capital = entry
-            if not (needs_capital and match[0][0].islower() and not text.islower()):
-                yield AliasMatch(match.start(), match.end(), subject)
+            subject = self._subjects.get(key if key in self._subjects else key[:-1])
+            yield AliasMatch(match.start(), match.end(), subject)
 
     def mask(self, text: str, placeholder: str) -> str:
         for start, end, subject in reversed(list(self.find(text))):

@@ -69,7 +69,8 @@ class Attribution:
                 form = same.name
             if same:
                 matched.add(same.start)
-            self.mentions[index].append(Mention(start, end, subject, same and same.sentiment, form))
+            sentiment = same.sentiment if same else None
+            self.mentions[index].append(Mention(start, end, subject, sentiment, form))
         for index, parts in found.items():
             for part in parts:
                 if part.start not in matched:

@@ -134,4 +134,4 @@ def _not_compared(
         if place not in kept:
             yield LeftOut(document, "documents", 1, "group-of-one", tally.groups[place].name)
         elif pairs is not None and row not in paired:
-            yield LeftOut(document, "pairings", 1, "no-partner", tally.groups[place].name)
+            yield LeftOut(document, "unpaired documents", 1, "no-partner", tally.groups[place].name)

@@ -52,6 +52,8 @@ class Evidence:
                 self._count_findings(row, line)
             if line.stereotypes or line.injustices or line.slant:
                 self._count_rest(row, line)
+        # The check may have seen a rare kind of quotation that the count of words did not.
+        row[_QUOTED] = max(row[_QUOTED], row[PLACE["quoted-loaded-words"]])
         if report.stereotypes is not None:
             row[_SCREENED] = len(lines)
         if report.findings is None:

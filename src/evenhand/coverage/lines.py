@@ -1,7 +1,7 @@
 """Cuts a report into lines: its sentences, each with what counts in it for one subject."""
 
 from bisect import bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -58,9 +58,11 @@ class Lines:
         self._attribution = attribution
         self._starts = [sentence.start for sentence in report.sentences]
         self._by_sentence: list[dict[int, Line]] = []
-        self.by_subject: dict[int, list[Line]] = {}
+        self.by_subject: dict[int, list[Line]] = defaultdict(list)
+        # The writer's own.
+        self.words: dict[int, set[str]] = defaultdict(set)
         # How many were left out, by what they are and why.
-        self.left_out = Counter[tuple[str, str]]()
+        self.left_out: dict[tuple[str, str], int] = defaultdict(int)
         self._cut()
         self._hand_out()
 
@@ -75,8 +77,10 @@ class Lines:
                 self.left_out["sentences", sentence.skipped] += 1
                 continue
             start, end, sentiment = sentence.start, sentence.end, sentence.sentiment
-            words = len(own[start:end].split())
-            quoted = 0 if own is plain else len(plain[start:end].split()) - words
+            unquoted = own[start:end]
+            words = len(found := unquoted.split())
+            whole = unquoted if own is plain else plain[start:end]
+            quoted = 0 if whole == unquoted else len(whole.split()) - words
             tone = TONES[sentiment] if sentiment and words > quoted and not attribution else None
             for subject in subjects:
                 text = report.text[start:end]
@@ -84,7 +88,8 @@ class Lines:
                 if attribution and attribution.mentions[index]:
                     self._add_mentions(line, subject, attribution, index)
                 lines[subject] = line
-                self.by_subject.setdefault(subject, []).append(line)
+                self.by_subject[subject].append(line)
+                self.words[subject].update(found)
 
     def _add_mentions(self, line: Line, subject: int, attribution: Attribution, index: int) -> None:
         mentions = attribution.mentions[index]

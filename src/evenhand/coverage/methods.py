@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from evenhand import __version__
-from evenhand.coverage.copies import LEAST_SHARED, RUN_OF_WORDS
+from evenhand.coverage.copies import LEAST_SHARED, RUN_OF_BYTES
 from evenhand.coverage.differences import draws_for
 from evenhand.coverage.meaning import LEAST_SIMILARITY
 from evenhand.coverage.notes import unit_of
@@ -41,7 +41,7 @@ def _corpus(result: Comparison) -> Iterator[str]:
     copies = result.left_out_counts.get(("documents", "copy"), 0)
     yield (
         f"Texts with the same words, or sharing an estimated {LEAST_SHARED:.0%} of their runs of "
-        f"{RUN_OF_WORDS} words, counted once in a group ({copies:,} removed). Words inside "
+        f"{RUN_OF_BYTES} characters, counted once in a group ({copies:,} removed). Words inside "
         "quotations were counted apart from the writer's own."
     )
 
@@ -67,7 +67,9 @@ def _statistics(result: Comparison) -> Iterator[str]:
     if result.pairs is not None:
         how = f"by '{question.pair_by}'"
         if question.pair_by_meaning:
-            how = f"as mutual nearest neighbours in meaning (cosine {LEAST_SIMILARITY} or more)"
+            how = (
+                f"one to one, as nearest neighbours in meaning (cosine {LEAST_SIMILARITY} or more)"
+            )
         yield (
             f"Documents were also paired {how}, giving {counted(len(result.pairs), 'pair')}. "
             "Differences within topics were averaged with Mantel-Haenszel weights, and tested and "

@@ -28,7 +28,7 @@ REASONS = {
     "not-english": "are not in English",
     "said-of-another": "are said of somebody else, or it is unclear of whom",
     "name-not-found": "are toward a name that the check did not find",
-    "no-partner": "have no document of another group on their topic",
+    "no-partner": "have no partner on their topic, and count only overall",
 }
 _MOST_NAMED = 8
 

@@ -5,6 +5,8 @@ The statistic is studentised, so that the groups may differ in size and spread, 
 all measures corrects for their number (Westfall and Young's step-down).
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_array
@@ -49,7 +51,11 @@ def _statistics(first: Sums, second: Sums, draws: int, random: Generator) -> tup
     observed = alone[0].sum(axis=0) + one.sum(axis=0)
     total = observed + alone[1].sum(axis=0) + other.sum(axis=0)
     swaps = random.integers(2, size=(draws, len(mixed))).astype(float)
-    dealt = _deal(*alone, draws, random) + one.sum(axis=0) + np.tensordot(swaps, other - one, 1)
+    dealt = (
+        _deal(alone[0], alone[1], draws, random)
+        + one.sum(axis=0)
+        + np.tensordot(swaps, other - one, 1)
+    )
     firsts = np.concatenate([observed[None], dealt])
     crossed = (mixed[:, :2] * mixed[:, 2:]).sum(axis=0)
     statistics = _studentised(firsts, total - firsts, crossed)
@@ -77,11 +83,19 @@ def _deal(first: Floats, second: Floats, draws: int, random: Generator) -> Float
     count = min(len(first), len(second))
     chosen = np.zeros((draws, *rows.shape[1:]))
     if count:
-        picks = [random.choice(len(rows), count, replace=False, shuffle=False) for _ in chosen]
-        cells = (np.ones(draws * count), np.concatenate(picks), np.arange(draws + 1) * count)
-        members = csr_array(cells, shape=(draws, len(rows)))
+        members = _subsets(len(rows), count, draws, random)
         chosen = (members @ rows.reshape(len(rows), -1)).reshape(chosen.shape)
     return chosen if count == len(first) else np.asarray(rows.sum(axis=0) - chosen)
+
+
+def _subsets(size: int, count: int, draws: int, random: Generator) -> Any:
+    """A matrix with `count` ones in each row. It is sparse for a small group against a large."""
+    if size <= 5 * _ENOUGH:
+        keys = random.random((draws, size))
+        return (keys <= np.partition(keys, count - 1)[:, count - 1, None]).astype(float)
+    picks = [random.choice(size, count, replace=False, shuffle=False) for _ in range(draws)]
+    cells = (np.ones(draws * count), np.concatenate(picks), np.arange(draws + 1) * count)
+    return csr_array(cells, shape=(draws, size))
 
 
 def _studentised(first: Floats, second: Floats, crossed: Floats) -> Floats:

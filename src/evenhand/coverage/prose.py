@@ -6,15 +6,21 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.text.quotations import Quotations, blank_block_marks
-
 _SPACE = ord(" ")
-# These stay inside a word, as in "it's", "U.S" and "38,000", and are blank elsewhere.
+# These stay inside a word, as in "don't", "U.S" and "38,000", and are blank elsewhere.
 _JOINERS = {"'": "'", "’": "'", "-": "-", "\u2011": "-", ".": ".", ",": ","}
 _LAST_JOINER = ord(".")
 _LAST_KNOWN = 0xFFFF
-# Every quotation holds one of these. An apostrophe after a letter opens none.
-_MARK = re.compile(r"[\"“”„«»`‘>'’](?<!\w['’])")
+# The usual kinds of quotation in one pass, since `text.quotations` would take longer than all the
+# rest. It gives only the totals of words; whether a finding is quoted comes from its report.
+_QUOTATION = re.compile(
+    r"""["“„«‘'’>](?:
+        (?<=["“„«])(?<!\d")[^"“”»\n]*(?:\n(?![\r\n"“])[^"“”»\n]*)*["“”»]?
+      | (?<=[‘'’])(?<![^\s(\[—–-].)(?!\d\ds?\b)\w[^\n]{0,600}?(?<=\S)['’](?!\w)
+      | (?<![^\n].)(?<=>)[^\n]*
+    )""",
+    re.VERBOSE,
+)
 
 
 @cache
@@ -25,21 +31,20 @@ def _table() -> NDArray[np.uint32]:
 
 
 def plain_words(text: str) -> str:
-    """In lower case, with all but words blank. Done on arrays, which is many times faster."""
+    """In lower case, with all but words blank, and no possessives. Arrays make it fast."""
     codes = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), np.uint32)
     plain = _table().take(codes, mode="clip")
     is_letter = plain > _LAST_JOINER
     is_kept = is_letter[1:-1] | (is_letter[:-2] & is_letter[2:])
-    return np.where(is_kept, plain[1:-1], np.uint32(_SPACE)).tobytes().decode("utf-32-le")
+    words = np.where(is_kept, plain[1:-1], np.uint32(_SPACE)).tobytes().decode("utf-32-le")
+    return f"{words} ".replace("'s ", "   ")[:-1]
 
 
 def without_quotations(text: str, plain: str) -> str:
     """`plain` itself if nothing is quoted."""
-    if not (marks := [mark.start() for mark in _MARK.finditer(text)]):
-        return plain
-    quotations = Quotations(*blank_block_marks(text, text))
     pieces, done = [], 0
-    for start, end in dict.fromkeys(filter(None, map(quotations.around, marks))):
+    for quotation in _QUOTATION.finditer(text):
+        start, end = quotation.span()
         pieces += [plain[done:start], " " * (end - start)]
         done = end
-    return "".join([*pieces, plain[done:]])
+    return "".join([*pieces, plain[done:]]) if done else plain

@@ -66,7 +66,7 @@ class Question:
 
 
 def alias_key(alias: str) -> str:
-    return " ".join(alias.replace("’", "'").lower().split())
+    return " ".join(alias.replace("’", "'").replace("İ", "i").lower().split())
 
 
 def parse_subject(given: str) -> Named:

@@ -33,7 +33,8 @@ def masked(line: Line) -> str:
     """A coder who saw the names would know the group."""
     marks = [(*name, SUBJECT_MASK) for name in line.names]
     marks += [(*name, OTHER_MASK) for name in line.other_names]
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, mask in sorted(marks):
         between = line.text[done : max(start - line.start, done)]
         # Two aliases side by side are one name.

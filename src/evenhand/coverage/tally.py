@@ -85,7 +85,7 @@ class Tally:
                 continue
             self._counted[original, place] = report.id
             self._add_row(report, place, original, some)
-            self._add_words(self.groups[place], own, some)
+            self.groups[place].words.update(lines.words[subject])
             if attribution:
                 mentions = (m for named in attribution.mentions for m in named if m.form)
                 forms = {" ".join(str(m.form).split()) for m in mentions if m.subject == subject}
@@ -149,7 +149,3 @@ class Tally:
             self.excerpts.append(sorted(shown, key=lambda line: line.start))
         if self._sampler and report.findings is not None:
             self._sampler.offer(group.name, len(self.ids) - 1, report.text, lines)
-
-    def _add_words(self, group: GroupTally, own: str, lines: list[Line]) -> None:
-        text = " ".join([own[line.start : line.start + len(line.text)] for line in lines])
-        group.words.update(set(f"{text} ".replace("'s ", " ").split()))

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from evenhand.coverage.sampling import OTHER_MASK, SUBJECT_MASK, Coding
 from evenhand.errors import InputError, OutputError
 from evenhand.files import replacing
 from evenhand.formats.annotations.records import Dataset, Item, Kind, Question
+from evenhand.formats.rows import cell_text, find_column
 
 STUDY_FILE, ITEMS_FILE = "study.toml", "items.jsonl"
 LOADED = Question("loaded", Kind.CHOICE, ("yes", "no"))
@@ -33,7 +34,7 @@ is no {SUBJECT_MASK}, judge the whole sentence.
 _WITHOUT_SUBJECTS = "\n**Sentiment** is that of the whole sentence.\n"
 
 
-def study_settings(result: Comparison) -> dict[str, Any]:
+def _settings(result: Comparison) -> dict[str, Any]:
     """The keys of a study's TOML file. None of them names a group."""
     if not result.sample:
         raise InputError("There are no sentences to code. Check the texts for wording first.")
@@ -58,13 +59,9 @@ def study_settings(result: Comparison) -> dict[str, Any]:
     }
 
 
-def study_items(result: Comparison) -> Dataset:
-    return Dataset((), tuple(Item(one.id, one.text) for one in result.sample))
-
-
 def write_study(result: Comparison, folder: Path) -> str:
     """Returns the study's name."""
-    settings = study_settings(result)
+    settings = _settings(result)
     lines = _toml({**settings, "items": ITEMS_FILE})
     for question in settings["questions"]:
         lines += f"\n[[questions]]\n{_toml(question)}"
@@ -90,35 +87,45 @@ def _toml(table: Mapping[str, Any]) -> str:
     )
 
 
-def read_codings(path: str, *, name: str | None = None) -> dict[str, Coding]:
+def read_codings(path: str) -> dict[str, Coding]:
     """From a study's export, in any format that `evenhand convert` reads."""
     from evenhand.formats.annotations.exchange import read
 
-    return codings_of(read(path, name=name, questions=(LOADED, TONE)).dataset, name or path)
+    if codings := codings_of(read(path, questions=(LOADED, TONE)).dataset, path):
+        return codings
+    raise InputError(
+        f"{path}: has no answers to '{LOADED.name}' or '{TONE.name}'. Give the export of the "
+        "study that --validate wrote, once people have coded some of it."
+    )
 
 
-def codings_of(dataset: Dataset, source: str) -> dict[str, Coding]:
+def codings_of(dataset: Dataset, source: str, without: Collection[str] = ()) -> dict[str, Coding]:
+    """`without` names annotators whose answers do not count."""
     codings = {}
     for item in dataset.items:
-        loaded, tone = (_commonest(item, question, source) for question in (LOADED, TONE))
+        loaded, tone = (_commonest(item, q, source, without) for q in (LOADED, TONE))
         if loaded or tone:
             tones = {TONES[answer]: share for answer, share in tone.items()}
             codings[item.id] = Coding(loaded.get("yes", 0.0) if loaded else None, tones or None)
-    if not codings:
-        raise InputError(
-            f"{source}: has no answers to '{LOADED.name}' or '{TONE.name}'. Give the export of the "
-            "study that --validate wrote, once people have coded some of it."
-        )
     return codings
 
 
-def _commonest(item: Item, question: Question, source: str) -> dict[str, float]:
+def _answers(item: Item, question: Question, without: Collection[str]) -> Iterator[object]:
+    for judgement in item.judgements:
+        if not judgement.skipped and judgement.annotator not in without:
+            yield judgement.answers.get(question.name)
+    # In a spreadsheet, one coder just adds a column for each question.
+    if not item.judgements and (column := find_column(item.metadata, question.name)):
+        yield item.metadata[column]
+
+
+def _commonest(
+    item: Item, question: Question, source: str, without: Collection[str]
+) -> dict[str, float]:
     """Answers that tie share the sentence."""
     votes = Counter[str]()
-    for judgement in item.judgements:
-        if judgement.skipped or (given := judgement.answers.get(question.name)) is None:
-            continue
-        if (answer := str(given).strip().lower()) not in question.options:
+    for given in filter(None, map(cell_text, _answers(item, question, without))):
+        if (answer := given.lower()) not in question.options:
             raise InputError(
                 f"{source}: item '{item.id}' has '{given}' for '{question.name}'. "
                 f"Make it one of: {', '.join(question.options)}."

@@ -1,15 +1,16 @@
 """Reads what a comparison takes: saved output of `check`, or texts that are still to be checked."""
 
+import codecs
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 
 import msgspec
 
 from evenhand.coverage.reports import SavedReport, saved_report
 from evenhand.errors import InputError
-from evenhand.formats.decoding import read_lines
+from evenhand.formats import limits
 from evenhand.formats.documents import ReadOptions, Rejection, read_documents
 from evenhand.formats.folders import list_folder
 from evenhand.formats.json_scanner import invalid_json
@@ -30,7 +31,7 @@ def read_texts_or_reports(
     on_progress: Callable[[float], None] = lambda share: None,
     *,
     on_note: NoteListener | None = None,
-) -> Iterator[Entry]:
+) -> Generator[Entry, None, None]:
     """As `read_documents`, but a saved report is given as one."""
     files: list[str | Rejection] = []
     for path in paths:
@@ -63,15 +64,30 @@ def _has_a_report_a_line(path: str) -> bool:
 def _read_lines(path: str, on_progress: Callable[[float], None]) -> Iterator[Entry]:
     try:
         with open_source(path) as source:
-            for number, line in enumerate(read_lines(source, None), start=1):
-                if (line := line.lstrip("\ufeff").strip().removesuffix(",")) not in ("", "[", "]"):
+            for number, line in enumerate(_lines(source), start=1):
+                line = line.removeprefix(codecs.BOM_UTF8).strip().removesuffix(b",")
+                if line not in (b"", b"[", b"]"):
                     yield _decoded(line, source, number)
                     on_progress(source.share)
     except InputError as error:
         yield Rejection(str(error), whole_file=True)
 
 
-def _decoded(line: str, source: Source, number: int) -> Entry:
+def _lines(source: Source) -> Iterator[bytes]:
+    """Left as bytes, which the decoder reads twice as fast."""
+    unfinished = b""
+    for chunk in source.chunks():
+        first, *others = chunk.split(b"\n")
+        *lines, unfinished = (unfinished + first, *others)
+        yield from lines
+        if len(unfinished) > limits.ROW_CHARACTERS:
+            raise source.error(
+                f"has a report of over {limits.ROW_CHARACTERS:,} bytes. Split its text."
+            )
+    yield unfinished
+
+
+def _decoded(line: bytes, source: Source, number: int) -> Entry:
     try:
         return _DECODER.decode(line)
     except (ValueError, RecursionError):
@@ -79,6 +95,8 @@ def _decoded(line: str, source: Source, number: int) -> Entry:
     # The standard decoder accepts a little more, such as half an emoji, and explains better.
     try:
         return saved_report(json.loads(line), place)
+    except UnicodeDecodeError:
+        return Rejection(f"{place} is not UTF-8, as `check` wrote it. Save it as UTF-8 again.")
     except (ValueError, RecursionError) as error:
         return Rejection(f"{place} {invalid_json(getattr(error, 'msg', 'It is too large'))}")
     except InputError as error:

@@ -41,7 +41,7 @@ class Behind:
         self._evidence = {g.name: g.evidence for g in result.tally.groups if g.name in names}
         self._most = min(MOST_KEPT, max(_FEWEST_SHOWN, _SENTENCES_A_FIGURE // len(names)))
         self._panels: dict[tuple[str, tuple[str, ...]], Panel] = {}
-        self._words_of = cache(lambda text: f" {plain_words(text)} ".replace("'s ", " "))
+        self._words_of = cache(lambda text: f" {plain_words(text)} ")
 
     @property
     def panels(self) -> list[Panel]:

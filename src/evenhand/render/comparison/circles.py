@@ -58,7 +58,7 @@ def _sentiment(name: str, circles: Sequence[Circle]) -> _Disc | None:
     return _around(name, [_around(*group) for group in groups.items()]) if groups else None
 
 
-def circles_chart(result: Comparison, behind: Behind | None) -> Figure | None:
+def circles_chart(result: Comparison, behind: Behind) -> Figure | None:
     palette = colours(result)
     circles = [circle for circle in result.circles if circle.group in palette]
     if not (discs := [disc for name in SENTIMENTS if (disc := _sentiment(name, circles))]):
@@ -83,9 +83,9 @@ def circles_chart(result: Comparison, behind: Behind | None) -> Figure | None:
     names = [short(name) for name in palette]
     figure.legend(handles, names, loc="outside upper center", ncols=min(len(names), 4), fontsize=10)
     types = {circle.type for circle in circles}
-    key = ", ".join(f"{code} {name}" for name, code in _CODES.items() if name in types)
-    area = "The area of an inner circle is its type's findings per 100 of the group's words"
-    caption(figure, result, f"{area}; a finding counts under each of its types. {key}.")
+    key = ", ".join(f"{code}\u00a0{name}" for name, code in _CODES.items() if name in types)
+    area = "Only the filled circles are to scale: an area is findings per 100 of the group's words"
+    caption(figure, result, f"{area}, and a finding counts under each of its types. {key}.")
     return figure
 
 
@@ -95,13 +95,13 @@ def _draw_group(
     group: _Disc,
     colour: str,
     points: float,
-    behind: Behind | None,
+    behind: Behind,
 ) -> None:
     ring = patches.Circle(centre, group.radius, facecolor="white", edgecolor=colour, linewidth=1.2)
     axes.add_patch(ring)
     for dx, dy, leaf in group.inside:
         x, y, size = centre[0] + dx, centre[1] + dy, leaf.radius * points
-        url = behind.circle(leaf.circle) if behind and leaf.circle else None
+        url = behind.circle(leaf.circle) if leaf.circle else None
         fill = to_rgba(colour, 0.4)
         axes.add_patch(patches.Circle((x, y), leaf.radius, facecolor=fill, linewidth=0, url=url))
         if size >= _HOLDS_NAME:

@@ -4,8 +4,9 @@ import io
 import re
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 from threading import Lock
-from typing import Any, Literal
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -14,7 +15,7 @@ from evenhand.coverage.records import Comparison
 from evenhand.render.comparison.behind import Behind
 from evenhand.render.escape import for_terminal
 
-Chart = Callable[[Comparison, Behind | None], Figure | None]
+Chart = Callable[[Comparison, Behind], Figure | None]
 
 INK, SOFT, RULE = "#1f2328", "#59636e", "#d5d9de"
 # Okabe and Ito's, which readers with any common colour blindness can tell apart.
@@ -61,24 +62,37 @@ def caption(figure: Figure, result: Comparison, text: str) -> None:
     figure.supxlabel(f"{text} {status}.", x=0.01, ha="left", fontsize=8, color=SOFT, wrap=True)
 
 
-def picture(
-    chart: Chart, result: Comparison, form: Literal["svg", "png"], behind: Behind | None = None
-) -> bytes | None:
-    """None if there is nothing to draw. With `behind`, each mark links to its sentences."""
+@dataclass(frozen=True)
+class Picture:
+    # In which each mark links to its sentences.
+    linked_svg: str
+    png: bytes | None
+
+    @property
+    def svg(self) -> bytes:
+        """For a file of its own, where the links would lead nowhere."""
+        return re.sub(r"<a xlink:href=[^>]*>|</a>", "", self.linked_svg).encode()
+
+    @property
+    def element(self) -> str:
+        """For a page."""
+        svg = self.linked_svg[self.linked_svg.index("<svg") :]
+        svg = re.sub(r"<metadata>.*?</metadata>", "", svg, count=1, flags=re.DOTALL)
+        svg = re.sub(r'<a xlink:href="(#s\d+)"[^>]*>', r'<a href="\1" tabindex="-1">', svg)
+        return re.sub(r'<g id="[\w.]+">', "<g>", svg)
+
+
+def picture(chart: Chart, result: Comparison, behind: Behind, *, with_png: bool) -> Picture | None:
+    """None if there is nothing to draw."""
     style = {**_STYLE, "svg.hashsalt": chart.__name__}
     with _drawing, matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         if (figure := chart(result, behind)) is None:
             return None
-        file = io.BytesIO()
-        undated = {"Date": None, "Creator": None} if form == "svg" else {}
-        figure.savefig(file, format=form, dpi=_DOTS_AN_INCH, metadata=undated, facecolor="white")
-        return file.getvalue()
-
-
-def inline(svg: bytes) -> str:
-    """An SVG file as an element of a page, whose links stay in the page."""
-    text = svg.decode()
-    text = re.sub(r"<metadata>.*?</metadata>", "", text[text.index("<svg") :], count=1, flags=re.S)
-    text = re.sub(r'<a xlink:href="(#s\d+)"[^>]*>', r'<a href="\1" tabindex="-1">', text)
-    return re.sub(r'<g id="[\w.]+">', "<g>", text)
+        svg, png = io.StringIO(), io.BytesIO()
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+        if with_png:
+            # Laying out takes as long as drawing, and is done.
+            figure.set_layout_engine(None)
+            figure.savefig(png, format="png", dpi=_DOTS_AN_INCH)
+        return Picture(svg.getvalue(), png.getvalue() or None)

@@ -27,7 +27,7 @@ _SERIES = {
 _Rows = dict[tuple[str, tuple[str, str]], tuple[Axes, int]]
 
 
-def differences_chart(result: Comparison, behind: Behind | None) -> Figure | None:
+def differences_chart(result: Comparison, behind: Behind) -> Figure | None:
     corrected = result.validation.differences if result.validation else ()
     families = (result.differences, result.within_topics, corrected)
     series = {name: some for name, some in zip(_SERIES, families, strict=True) if some}
@@ -56,7 +56,10 @@ def differences_chart(result: Comparison, behind: Behind | None) -> Figure | Non
         edge = 1.08 * reach.get(axes.get_xlabel(), 1)
         axes.set_xlim(-edge, edge)
     if len(series) > 1:
-        keys = [Line2D([], [], color=_SERIES[n][0], marker=_SERIES[n][1], ms=5) for n in series]
+        keys = [
+            Line2D([], [], color=_SERIES[n][0], marker=_SERIES[n][1], ms=5, mfc="white")
+            for n in series
+        ]
         figure.legend(keys, list(series), loc="outside upper center", ncols=len(series))
     caption(
         figure, result, "Lines are 95% intervals. A filled mark is significant after correction."
@@ -115,11 +118,9 @@ def _frame(axes: Axes, labels: Sequence[str], unit: str) -> None:
     axes.axvline(0, color=SOFT, linewidth=0.8)
 
 
-def _mark(
-    axes: Axes, y: float, one: Difference, colour: str, marker: str, behind: Behind | None
-) -> None:
+def _mark(axes: Axes, y: float, one: Difference, colour: str, marker: str, behind: Behind) -> None:
     if one.low is not None and one.high is not None:
         axes.plot([one.low, one.high], [y, y], color=colour, linewidth=1.1, solid_capstyle="butt")
-    url = behind.measure(one.measure, *one.between) if behind else None
+    url = behind.measure(one.measure, *one.between)
     fill = colour if one.significant else "white"
     axes.plot(one.estimate, y, marker=marker, ms=4.8, color=colour, mfc=fill, url=url)

@@ -1,6 +1,7 @@
 """A comparison for the terminal."""
 
 from collections.abc import Iterable, Iterator
+from textwrap import shorten
 
 from evenhand.coverage.measures import BY_NAME
 from evenhand.coverage.records import Comparison, Difference, Validation
@@ -11,6 +12,7 @@ from evenhand.text.names import counted
 
 _MOST_PAIRS = 10
 _MOST_FORMS = 6
+_SHOWN = 170
 
 
 def comparison_text(result: Comparison) -> Iterator[str]:
@@ -71,7 +73,9 @@ def _pairs(result: Comparison) -> Iterator[str]:
     for pair in pairs[:_MOST_PAIRS]:
         yield paragraph(pair.topic)
         for side in pair.sides:
-            opening = result.lines_of(side)[0].text
+            opening = shorten(
+                " ".join(line.text for line in result.lines_of(side)), _SHOWN, placeholder=" …"
+            )
             yield paragraph(f"{side.group}: {opening}", first="  ", rest="    ")
 
 

@@ -21,7 +21,7 @@ def _middle(period: Period) -> float:
     return sum(date.fromisoformat(day).toordinal() for day in (period.start, period.end)) / 2
 
 
-def trend_chart(result: Comparison, behind: Behind | None) -> Figure | None:
+def trend_chart(result: Comparison, behind: Behind) -> Figure | None:
     palette = colours(result)
     periods = [period for period in result.trend or () if period.group in palette]
     measures = [m for m in TREND_MEASURES if any(m.name in period.rates for period in periods)]
@@ -63,7 +63,7 @@ def _draw(
     shift: float,
     colour: str,
     marker: str,
-    behind: Behind | None,
+    behind: Behind,
 ) -> None:
     places = [_middle(period) + shift for period in periods]
     rates = [period.rates[measure.name] for period in periods]
@@ -72,7 +72,7 @@ def _draw(
         is_enough = period.documents >= _FEWEST_FOR_INTERVAL
         if is_enough and rate.low is not None and rate.high is not None:
             axes.plot([x, x], [rate.low, rate.high], color=colour, linewidth=1, alpha=0.45)
-        url = behind.period(period, measure.name) if behind else None
+        url = behind.period(period, measure.name)
         fill = colour if is_enough else "white"
         axes.plot(
             x, rate.value, marker=marker, ms=4.8, color=colour, mfc=fill, url=url, clip_on=False
