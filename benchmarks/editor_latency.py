@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import psutil
 import requests
 from playwright.sync_api import expect, sync_playwright
 from workbench_load import Server, text_of, upload
@@ -55,9 +56,13 @@ def draft_from(data):
     return text.strip()
 
 
-def time_edits(page, edits, chance):
+def processor_seconds(server):
+    return sum(psutil.Process(server.process.pid).cpu_times()[:2])
+
+
+def time_edits(server, page, edits, chance):
     """Each edit adds a word to a sentence, so that no answer is remembered."""
-    taken, read = [], []
+    taken, read, used = [], [], []
     for _ in range(edits):
         text = page.input_value("#draft")
         sentence = chance.choice([one for one in split_sentences(text) if " " in one.text])
@@ -65,13 +70,17 @@ def time_edits(page, edits, chance):
         page.evaluate(WATCH, len(text[:at].encode("utf-16-le")) // 2)
         # A writer pauses, and a job takes the cores back meanwhile.
         time.sleep(chance.uniform(0.2, 0.4))
+        start = processor_seconds(server)
         with page.expect_response("**/pages/draft") as answer:
             page.keyboard.insert_text(f" {chance.choice(INSERTED)}")
         taken.append(page.evaluate("window.taken"))
+        used.append(1000 * (processor_seconds(server) - start))
         read.append(answer.value.json()["read"])
     assert min(read) >= 1
     return (
         f"median {np.median(taken):.0f} ms, 95th percentile {np.percentile(taken, 95):.0f} ms, "
+        # Unlike the wait, this hardly grows on a busy machine. It includes a job's share.
+        f"the server's processor time {np.median(used):.0f} and {np.percentile(used, 95):.0f} ms, "
         f"{np.mean(read):.2f} sentences read an edit, load {os.getloadavg()[0]:.1f}"
     )
 
@@ -86,12 +95,12 @@ def measure(server, page, draft, edits):
     page.fill("#draft", draft)
     expect(page.locator("#status")).to_have_attribute("data-check", "done", timeout=300_000)
     print(f"{len(draft.split()):,} words, {edits} edits, {os.cpu_count()} cores")
-    print("alone:", time_edits(page, edits, chance), flush=True)
+    print("alone:", time_edits(server, page, edits, chance), flush=True)
 
     collection = upload(server, [text_of(seed, 12) for seed in range(DOCUMENTS)])
     while not (before := checked_in(collection)):
         time.sleep(1)
-    timed = time_edits(page, edits, chance)
+    timed = time_edits(server, page, edits, chance)
     after = checked_in(collection)
     assert before < after < DOCUMENTS, "the job did not run throughout"
     print(f"during a job, which checked {after - before} documents meanwhile:", timed)

@@ -72,7 +72,7 @@ def test_a_corrected_part_changes_the_drafts_but_not_an_edited_one(new_page, ser
     removers = page.get_by_role("button", name="from the collective")
     for _ in range(removers.count()):
         removers.first.click()
-    with page.expect_response(lambda answer: '"text":"Newcomers"' in answer.request.post_data):
+    with page.expect_response(lambda answer: '"Newcomers"' in answer.request.post_data):
         for key in ("End", "3"):
             page.locator("#message").press(key)
     expect(page.locator("#redrafting")).to_be_hidden()
@@ -120,7 +120,7 @@ def test_a_ratings_table_is_audited_after_its_column_is_named(page, server, axe)
     ("path", "example", "result"),
     [
         ("slant", "The minimum wage", ".descriptor"),
-        ("reply", "In Spanish", ".draft"),
+        ("reply", "In English", ".draft"),
         ("audit", "Try an example", ".forest"),
     ],
 )

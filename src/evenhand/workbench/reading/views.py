@@ -46,7 +46,7 @@ def slant(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def reply(request: HttpRequest) -> HttpResponse:
-    return _page(request, "reply", ["message", "mensaje"], typed=["conclusion", "justification"])
+    return _page(request, "reply", ["message", "mensaje"], typed=["justification", "conclusion"])
 
 
 @require_safe

@@ -33,13 +33,14 @@ export function drawSpans(element, text, spans, { onChoose } = {}) {
     }
     parent.append(offsets.slice(start, end));
     if (onChoose && covering.length) {
-      parent.addEventListener(
-        "click",
-        () => getSelection().isCollapsed && onChoose(covering.at(-1)),
-      );
+      const shortest = covering.at(-1);
+      parent.addEventListener("click", () => getSelection().isCollapsed && onChoose(shortest));
     }
-    for (const span of covering.reverse().filter((span) => span.end === end && span.label)) {
-      nodes.get(span).push(fragment.appendChild(tag(span, offsets, onChoose)));
+    // A tag stands inside the spans that go on, so that their underlines do not break at it.
+    const ending = covering.filter((span) => span.end === end);
+    const holder = ending.length ? nodes.get(ending[0]).at(-1).parentNode : null;
+    for (const span of ending.reverse().filter((span) => span.label)) {
+      nodes.get(span).push(holder.appendChild(tag(span, offsets, onChoose)));
     }
   }
   element.classList.add("spanned");

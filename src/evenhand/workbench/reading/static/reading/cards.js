@@ -15,7 +15,7 @@ const TYPES = {
   regular: "Loaded here",
 };
 
-const typeName = (type) => TYPES[type] ?? capitalised(type.replaceAll("-", " "));
+export const typeName = (type) => TYPES[type] ?? capitalised(type.replaceAll("-", " "));
 
 const items = new WeakMap();
 

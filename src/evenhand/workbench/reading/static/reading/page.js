@@ -39,7 +39,9 @@ export function latestOnly(onBusy) {
       const answer = await work(signal);
       return signal.aborted ? null : answer;
     } catch (error) {
-      if (!signal.aborted) showProblem(error, retry);
+      if (signal.aborted) return null;
+      showProblem(error, retry);
+      byId("problem").scrollIntoView({ block: "nearest" });
       return null;
     } finally {
       if (!signal.aborted) onBusy(false);

@@ -12,7 +12,7 @@ const PARTS = {
   conclusion: "What it argues for",
   collective: "The group targeted",
   property: "What is said of them",
-  pivot: "Words that link the reason to the conclusion",
+  pivot: "What reason and conclusion share",
 };
 const NAMES = Object.keys(PARTS);
 const TYPES = pageData("data").typed.map((part) => `${part}_type`);
