@@ -1,14 +1,15 @@
 """`evenhand check`."""
 
 from collections.abc import Iterable, Iterator
-from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from evenhand.cli.chat_options import ChatModelOption, ChatUrlOption, NoChatCacheOption
+from evenhand.cli.check_runs import Engine, EngineOption, RayAddressOption, Run, WorkersOption
+from evenhand.cli.check_views import Format, choose_view, write_view
 from evenhand.cli.inputs import (
     EncodingOption,
     InputFormatOption,
@@ -19,29 +20,29 @@ from evenhand.cli.inputs import (
     TextColumnOption,
     TextOption,
 )
-from evenhand.cli.output import OutputOption, Status, open_output, refuse_to_overwrite, tell
+from evenhand.cli.output import (
+    OutputOption,
+    ResumeOption,
+    Status,
+    progress_place,
+    refuse_to_overwrite,
+    tell,
+)
 from evenhand.settings.slant import TOP_INDICATORS, slant_options
 
 if TYPE_CHECKING:
     from evenhand.checker.report import Report
-    from evenhand.render.summary import Summary
 
 # A corpus can have a warning on every row. The reports keep them all.
 _MOST_WARNINGS = 20
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    JSONL = "jsonl"
-    CSV = "csv"
-    HTML = "html"
-
-
 def check(
     paths: PathsArgument = None,
     text: TextOption = None,
-    format: Annotated[Format, typer.Option(case_sensitive=False, help="The view.")] = Format.TEXT,
+    format: Annotated[
+        Format | None, typer.Option(case_sensitive=False, help="The view. By default, text.")
+    ] = None,
     output: OutputOption = None,
     only: Annotated[
         str | None, typer.Option(metavar="LIST", help="Some of: wording,stereotypes,slant.")
@@ -50,6 +51,12 @@ def check(
         str | None,
         typer.Option(metavar="low|normal|high", help="High finds more, and is more often wrong."),
     ] = None,
+    fast: Annotated[
+        bool,
+        typer.Option(
+            "--fast", help="Use the small model: wording only, quicker, with no download."
+        ),
+    ] = False,
     no_suggestions: Annotated[
         bool, typer.Option("--no-suggestions", help="Do not look for plainer wordings.")
     ] = False,
@@ -86,6 +93,10 @@ def check(
             metavar="FILE", help="The house style. By default, the nearest evenhand.toml."
         ),
     ] = None,
+    resume: ResumeOption = False,
+    workers: WorkersOption = None,
+    engine: EngineOption = Engine.BUILTIN,
+    ray_address: RayAddressOption = None,
     text_column: TextColumnOption = None,
     lines: LinesOption = False,
     encoding: EncodingOption = None,
@@ -96,11 +107,8 @@ def check(
 
     Example: evenhand check draft.docx --format html --output report.html
     """
-    from evenhand.checker.checker import Checker
     from evenhand.checker.failure import FailureRule
-    from evenhand.checker.models import LoadedModels
-    from evenhand.formats.index_file import read_index
-    from evenhand.inference.store import ModelStore
+    from evenhand.corpus.job import Job, LoadedJob
     from evenhand.render.summary import Summary
     from evenhand.settings.config import find_config
     from evenhand.settings.endpoint import endpoint_from
@@ -115,8 +123,13 @@ def check(
         generate=generate,
         endpoint=endpoint_from(chat_url, chat_model, cache=not no_chat_cache),
         slant=slant_options(descriptor, top_indicators),
+        fast=fast,
     )
-    index = read_index(indicators) if indicators else None
+    index = None
+    if indicators:
+        from evenhand.formats.index_file import read_index
+
+        index = read_index(indicators)
     rule = FailureRule(fail_on, options.analyses)
     inputs = Inputs(
         paths,
@@ -128,43 +141,35 @@ def check(
         input_format=input_format,
     )
     refuse_to_overwrite([*(paths or ()), str(indicators or "")], output)
+    view = choose_view(format, output, paths or ())
+    kept_beside = progress_place(output, resume=resume)
+    run = Run(
+        engine=engine,
+        ray_address=ray_address,
+        workers=workers,
+        resume=resume,
+        kept_beside=kept_beside,
+    )
     # With nothing to read, no model is fetched and no earlier output is replaced.
     rest = iter(inputs)
     if (first := next(rest, None)) is None:
         raise typer.Exit(inputs.status)
-    documents = chain([first], rest)
-    checker = Checker(LoadedModels(ModelStore(notify=tell)), options, index)
+    loaded = LoadedJob(Job(options, index), tell, indicators_file=indicators)
     summary = Summary()
-    with open_output(output) as stream:
-        reports = summary.watch(rule.watch(_warning(checker.check_all(documents))))
-        _write(reports, summary, format, stream)
+    with run.reports(loaded, chain([first], rest)) as reports:
+        write_view(summary.watch(rule.watch(_warning(reports))), summary, view, output)
     raise typer.Exit(inputs.status or (Status.FINDINGS if rule.failed else Status.DONE))
 
 
 def _warning(reports: Iterable["Report"]) -> Iterator["Report"]:
+    from evenhand.checker.fallback import FELL_BACK
+
     count = 0
     for report in reports:
         for warning in report.warnings:
-            if (count := count + 1) <= _MOST_WARNINGS:
+            # The fallback was told of once, when it happened.
+            if not warning.startswith(FELL_BACK) and (count := count + 1) <= _MOST_WARNINGS:
                 tell(f"warning: {report.id}: {warning}")
         yield report
     if count > _MOST_WARNINGS:
         tell(f"warning: {count - _MOST_WARNINGS:,} more, which --format jsonl lists.")
-
-
-def _write(reports: Iterable["Report"], summary: "Summary", view: Format, stream: TextIO) -> None:
-    from evenhand.render import data, terminal
-
-    match view:
-        case Format.TEXT:
-            terminal.write_terminal(reports, summary, stream)
-        case Format.JSON:
-            data.write_json(reports, stream)
-        case Format.JSONL:
-            data.write_jsonl(reports, stream)
-        case Format.CSV:
-            data.write_csv(reports, stream)
-        case Format.HTML:
-            from evenhand.render.html import write_html
-
-            write_html(reports, summary, stream)

@@ -1,23 +1,27 @@
 """Where every command's results and messages go, and its exit status."""
 
+import gzip
 import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from enum import IntEnum, StrEnum
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import IO, Annotated, TextIO, cast
 
 import typer
 
-from evenhand.errors import OutputError
+from evenhand.errors import OutputError, SettingsError
 from evenhand.files import replacing
 from evenhand.render.escape import for_terminal
 
 OutputOption = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write here, whole or not at all."),
+]
+ResumeOption = Annotated[
+    bool, typer.Option("--resume", help="Go on where a run with this --output stopped.")
 ]
 
 
@@ -49,26 +53,57 @@ def refuse_to_overwrite(inputs: Iterable[str], output: Path | None) -> None:
             )
 
 
+def progress_place(output: Path | None, *, resume: bool) -> Path | None:
+    """The file beside which a long run can keep its progress."""
+    if output is not None and not _is_standard(output) and not _is_special(output):
+        return output.resolve() if output.is_symlink() else output
+    if resume:
+        raise SettingsError("--resume needs the file that is being written. Give --output FILE.")
+    return None
+
+
 @contextmanager
 def open_output(path: Path | None) -> Iterator[TextIO]:
     """A UTF-8 stream to the file, or to standard output for None and `-`."""
-    if path is None or str(path) == "-":
+    if _is_standard(path):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
         with _naming("standard output"):
             yield sys.stdout
             sys.stdout.flush()
-    elif path.exists() and not path.is_file():
-        # A device or a pipe cannot be replaced, only written to.
-        with _naming(str(path)), _open(path) as stream:
-            yield stream
     else:
-        with _naming(str(path)), replacing(path.resolve()) as partial, _open(partial) as stream:
+        with (
+            open_bytes(path) as file,
+            io.TextIOWrapper(file, "utf-8", errors="backslashreplace", newline="") as stream,
+        ):
             yield stream
 
 
-def _open(path: Path) -> TextIO:
-    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+@contextmanager
+def open_bytes(path: Path | None) -> Iterator[IO[bytes]]:
+    """As `open_output`, for a binary format. A name that ends in .gz is gzipped."""
+    if path is None or _is_standard(path):
+        with _naming("standard output"):
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        return
+    target = nullcontext(path) if _is_special(path) else replacing(path.resolve())
+    with _naming(str(path)), target as name, name.open("wb") as file:
+        if path.suffix.lower() != ".gz":
+            yield file
+            return
+        # With no name or time in its header, equal results are equal files.
+        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
+            yield cast(IO[bytes], packed)
+
+
+def _is_special(path: Path) -> bool:
+    """A device or a pipe cannot be replaced, only written to."""
+    return path.exists() and not path.is_file()
+
+
+def _is_standard(path: Path | None) -> bool:
+    return path is None or str(path) == "-"
 
 
 @contextmanager

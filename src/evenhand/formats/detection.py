@@ -19,6 +19,7 @@ _SUFFIXES = {
     InputFormat.XLSX: (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     InputFormat.JSON: (".json",),
     InputFormat.JSONL: (".jsonl", ".ndjson"),
+    InputFormat.PARQUET: (".parquet", ".pq"),
 }
 _BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes}
 _OFFICE = (InputFormat.DOCX, InputFormat.XLSX)
@@ -26,6 +27,8 @@ _OFFICE = (InputFormat.DOCX, InputFormat.XLSX)
 ZIP_MAGIC = b"PK\x03\x04"
 # The container of Office files before 2007, and of later ones that have a password.
 OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+# The mark, then the first byte of a page's header or of the footer, which no text has there.
+_PARQUET_START = b"PAR1\x15"
 _PDF_START = re.compile(rb"\s*%PDF-\d")
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 _HTML_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html)\b", re.IGNORECASE)
@@ -47,11 +50,13 @@ def detect_format(
         return _unless_misnamed(source, named, _office_format(source))
     if _PDF_START.match(head) or (named is InputFormat.PDF and b"%PDF-" in head[:1024]):
         return _unless_misnamed(source, named, InputFormat.PDF)
+    if head.startswith(_PARQUET_START) or (named is InputFormat.PARQUET and head[:3] == b"PAR"):
+        return _unless_misnamed(source, named, InputFormat.PARQUET)
 
     text = preview(source, encoding)
     if text.startswith("{\\rtf"):
         raise source.error(f"is an RTF file, which Evenhand does not read. {_SUPPORTED}")
-    if named in (*_OFFICE, InputFormat.PDF):
+    if named in (*_OFFICE, InputFormat.PDF, InputFormat.PARQUET):
         raise source.error(
             f"is not a {named.upper()} file, or is damaged. Get a new copy, or if it is in "
             "another format, rename it or give --input-format."

@@ -3,6 +3,7 @@
 import posixpath
 import zipfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from xml.parsers import expat
 
 from evenhand.errors import InputError
@@ -17,7 +18,31 @@ _LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "rt", "pPrChange", "rPrCha
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """Text from one XML element. `element` counts the start tags of its part, from 0."""
+
+    text: str
+    part: str
+    element: int
+
+
+@dataclass(frozen=True, slots=True)
+class WordFile:
+    archive: zipfile.ZipFile
+    main: str
+    # The parts that the main one refers to, by kind.
+    related: dict[str, str]
+    document: Document
+    # Each paragraph's pieces, with any spaces at its ends that the document leaves out.
+    paragraphs: list[list[Piece]]
+
+
 def read_docx(source: Source) -> Document:
+    return open_word_file(source).document
+
+
+def open_word_file(source: Source) -> WordFile:
     archive = open_archive(source, source.read_all())
     if archive is None:
         raise source.error("is in Word's format from before 2007. Save it as DOCX.")
@@ -31,37 +56,48 @@ def read_docx(source: Source) -> Document:
     reader = _Paragraphs(source.name)
     for part in (main, related.get("footnotes"), related.get("endnotes")):
         if part:
+            reader.begin(part)
             _parse(source, archive, part, reader.start, reader.end, reader.characters)
     if not reader.finished:
         raise source.error("has no text. If it holds pictures of text, run OCR on it first.")
-    text, starts = join_paragraphs(reader.finished)
+    text, starts = join_paragraphs([_text(pieces) for pieces in reader.finished])
     limits.check_length(len(text), source.name)
     unread = "An embedded document was not read. Open the file in Word and save it again."
-    return Document(
+    document = Document(
         text,
         id=source.name,
         source=source.name,
         paragraph_starts=starts,
         warnings=(unread,) if "aFChunk" in related else (),
     )
+    return WordFile(archive, main, related, document, reader.finished)
+
+
+def _text(pieces: list[Piece]) -> str:
+    return "".join(piece.text for piece in pieces).strip()
 
 
 class _Paragraphs:
     """Collects paragraphs from XML events. A text box follows the paragraph that anchors it."""
 
     def __init__(self, name: str) -> None:
-        self.finished: list[str] = []
+        self.finished: list[list[Piece]] = []
         self._name = name
         self._path: list[str] = []
-        self._open: list[list[str]] = []
-        self._boxed: list[str] = []
+        self._open: list[list[Piece]] = []
+        self._boxed: list[list[Piece]] = []
         # What precedes a deleted paragraph mark runs on into the next paragraph.
-        self._running_on: list[str] = []
+        self._running_on: list[Piece] = []
         self._is_mark_deleted = False
         self._left_out_depth = 0
         self._length = 0
+        self._part, self._element = "", -1
+
+    def begin(self, part: str) -> None:
+        self._part, self._element = part, -1
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._element += 1
         tag = tag.rpartition(" ")[2]
         if tag in ("del", "moveFrom") and self._path[-2:] == ["pPr", "rPr"]:
             self._is_mark_deleted |= len(self._open) == 1 and not self._left_out_depth
@@ -97,22 +133,26 @@ class _Paragraphs:
 
     def _add(self, text: str) -> None:
         if self._open:
-            self._open[-1].append(text)
+            self._open[-1].append(Piece(text, self._part, self._element))
             self._length += len(text)
             limits.check_length(self._length, self._name)
 
-    def _finish(self, pieces: list[str]) -> None:
-        if text := "".join(pieces).strip():
-            (self._boxed if self._open else self.finished).append(text)
+    def _finish(self, pieces: list[Piece]) -> None:
+        if _text(pieces):
+            (self._boxed if self._open else self.finished).append(pieces)
         if not self._open:
             self.finished += self._boxed
             self._boxed = []
 
 
+def relationships_of(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
 def _related(source: Source, archive: zipfile.ZipFile, part: str) -> dict[str, str]:
     """The parts that `part` refers to, by the last word of each relationship's type."""
-    folder, name = posixpath.split(part)
-    listing = posixpath.join(folder, "_rels", f"{name}.rels")
+    folder, listing = posixpath.dirname(part), relationships_of(part)
     related = {}
 
     def start(tag: str, attributes: dict[str, str]) -> None:

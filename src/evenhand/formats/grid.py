@@ -35,7 +35,9 @@ def name_cells(
     source: Source, grid: Iterable[GridRow | Rejection], expected: Collection[str], *, strict: bool
 ) -> Iterator[Row | Rejection]:
     """With `strict`, a cell beyond the header means a stray separator, and rejects its row."""
-    entries = (row for row in grid if isinstance(row, Rejection) or row.filled)
+    entries = (
+        row for row in grid if isinstance(row, Rejection) or not all(map(is_blank, row.cells))
+    )
     start = list(islice(entries, SAMPLE_ROWS))
     sample = [row for row in start if isinstance(row, GridRow)]
     if not sample:
@@ -59,7 +61,7 @@ def name_cells(
             yield row
         elif row.number <= header.number:
             continue
-        elif strict and row.filled[-1] >= width:
+        elif strict and len(row.cells) > width and row.filled[-1] >= width:
             yield Rejection(
                 f"{source.name}: row {row.number} has {row.filled[-1] + 1} cells, but the header "
                 f"has {width}. Put quotes around a text that holds the separator."
@@ -103,7 +105,7 @@ def _column_names(source: Source, header: GridRow) -> dict[int, str]:
 def _named(row: GridRow, names: dict[int, str]) -> dict[str, Any]:
     size = len(row.cells)
     cells = {name: row.cells[index] if index < size else "" for index, name in names.items()}
-    for index in row.filled:
-        if index not in names:
-            cells.setdefault(f"column {index + 1}", row.cells[index])
+    for index, cell in enumerate(row.cells):
+        if index not in names and not is_blank(cell):
+            cells.setdefault(f"column {index + 1}", cell)
     return cells

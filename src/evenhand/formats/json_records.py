@@ -20,6 +20,7 @@ from evenhand.formats.source import Source
 
 # Keys under which exports wrap their records, whatever else stands beside them.
 _WRAPPERS = ("data", "items", "records", "rows", "results", "articles", "stories", "documents")
+_NESTED = (dict, list)
 _ARRAY_OR_INDENTED = re.compile(r"\s*(?:\[\s*\{|\{ *[\r\n])")
 
 
@@ -108,7 +109,7 @@ def _row(value: object, number: int, place: str) -> Row | Rejection:
         members = chain.from_iterable(
             parent.values() if isinstance(parent, dict) else parent for parent in level
         )
-        level = [member for member in members if isinstance(member, dict | list)]
+        level = [member for member in members if isinstance(member, _NESTED)]
         if not level:
             return Row(number, value)
     return Rejection(f"{place} {TOO_DEEP}")

@@ -16,6 +16,8 @@ GZIP_RATIO = 500
 GZIP_ALLOWANCE_BYTES = 50_000_000
 # Rows times columns, empty cells included, since all are held in memory.
 SHEET_CELLS = 20_000_000
+# Parquet is unpacked a page at a time, but one row's values must fit at once.
+PARQUET_ROW_BYTES = 32_000_000
 PDF_PAGES = 10_000
 # Of JSON and Markdown.
 NESTING = 100

@@ -17,6 +17,7 @@ class InputFormat(StrEnum):
     XLSX = "xlsx"
     JSON = "json"
     JSONL = "jsonl"
+    PARQUET = "parquet"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

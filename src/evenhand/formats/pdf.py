@@ -1,6 +1,7 @@
 """Reads the text of a PDF, page by page."""
 
 import re
+import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
@@ -19,6 +20,8 @@ _LINE = re.compile(r"[^\s\x00-\x1f](?:[^\r\n\x02]*[^\s\x00-\x1f])?\x02?")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\ufffe\uffff]")
 _PAGES_NAMED = 10
+# PDFium is not thread-safe, and a server reads files from several threads.
+_PDFIUM = threading.Lock()
 
 
 def read_pdf(source: Source) -> Document:
@@ -26,7 +29,7 @@ def read_pdf(source: Source) -> Document:
     pages: list[list[Line]] = []
     length = 0
     try:
-        with closing(pdfium.PdfDocument(data)) as pdf:
+        with _PDFIUM, closing(pdfium.PdfDocument(data)) as pdf:
             if len(pdf) > limits.PDF_PAGES:
                 raise source.error(f"has over {limits.PDF_PAGES:,} pages, the limit. Split it.")
             for number in range(len(pdf)):

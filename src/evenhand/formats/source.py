@@ -25,7 +25,9 @@ class Source:
     def __init__(self, stream: IO[bytes], name: str, on_note: NoteListener | None) -> None:
         self.name = name
         self._on_note = on_note
+        self._stream = stream
         self._file = _CountedFile(stream)
+        self._is_packed = False
         # About how many of the bytes handed out a reader has still to work through.
         self.backlog = 0
         self._handed_out = 0
@@ -56,6 +58,31 @@ class Source:
                 )
         return b"".join(chunks)
 
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """The bytes for a reader that jumps about. A pipe or a gzip file is copied to disk."""
+        if self._file.size and not self._is_packed:
+            self._file.position, self._handed_out = self._file.size, self._file.size
+            yield self._stream
+            return
+        import tempfile
+
+        with ExitStack() as stack:
+            try:
+                copy = stack.enter_context(tempfile.TemporaryFile())
+                copy.writelines(self.chunks())
+                copy.flush()
+            except OSError as error:
+                raise self.error(
+                    f"cannot be copied to the temporary folder ({error.strerror}). "
+                    "Give it as a plain file."
+                ) from error
+            yield copy
+
+    def set_share(self, share: float) -> None:
+        """For a reader that knows better than the bytes how far it is."""
+        self.backlog = round(self._handed_out * (1 - share))
+
     def note(self, message: str) -> None:
         """Tells of a choice made for the user, or of a part left out."""
         if self._on_note:
@@ -67,8 +94,8 @@ class Source:
     def _read_chunks(self) -> Iterator[bytes]:
         file = self._file
         try:
-            is_packed = file.peek(len(_GZIP_MAGIC)) == _GZIP_MAGIC
-            read = gzip.GzipFile(fileobj=file, mode="rb").read if is_packed else file.read
+            self._is_packed = file.peek(len(_GZIP_MAGIC)) == _GZIP_MAGIC
+            read = gzip.GzipFile(fileobj=file, mode="rb").read if self._is_packed else file.read
             while chunk := read(CHUNK_BYTES):
                 self._handed_out += len(chunk)
                 allowed = max(limits.GZIP_ALLOWANCE_BYTES, limits.GZIP_RATIO * file.position)

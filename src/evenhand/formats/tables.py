@@ -1,4 +1,4 @@
-"""Reads any table row by row: CSV, TSV, a workbook, JSON or JSON Lines."""
+"""Reads any table row by row: CSV, TSV, a workbook, JSON, JSON Lines or Parquet."""
 
 from collections.abc import Collection, Iterator
 
@@ -51,6 +51,10 @@ def read_rows(
             from evenhand.formats.workbook import read_workbook
 
             rows = read_workbook(source, sheet=sheet, expected=expected)
+        case InputFormat.PARQUET:
+            from evenhand.formats.parquet import read_parquet
+
+            rows = read_parquet(source)
         case _:
             raise source.error(f"is {kind.upper()}, not a table. Give CSV, TSV, XLSX or JSON.")
     first = next(rows, None)

@@ -4,7 +4,9 @@ import csv
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields
+from functools import cache
 from typing import Any, TextIO
 
 from evenhand.checker.report import Report
@@ -21,19 +23,32 @@ COLUMNS = (
 
 
 def json_line(value: Any) -> str:
-    return _RISKY.sub(lambda m: f"\\u{ord(m[0]):04x}", json.dumps(value, ensure_ascii=False))
+    """A record is written as its `to_plain` would be, without that copy being made."""
+    line = json.dumps(value, ensure_ascii=False, check_circular=False, default=_members)
+    return _RISKY.sub(lambda m: f"\\u{ord(m[0]):04x}", line)
 
 
-def write_jsonl(reports: Iterable[Report], stream: TextIO) -> None:
+def _members(record: Any) -> dict[str, Any]:
+    if isinstance(record, Mapping):
+        return dict(record)
+    return {name: getattr(record, name) for name in _field_names(record.__class__)}
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind))
+
+
+def write_jsonl(reports: Iterable[Report | Mapping[str, Any]], stream: TextIO) -> None:
     for report in reports:
-        stream.write(f"{json_line(report.to_dict())}\n")
+        stream.write(f"{json_line(report)}\n")
 
 
-def write_json(reports: Iterable[Report], stream: TextIO) -> None:
+def write_json(reports: Iterable[Report | Mapping[str, Any]], stream: TextIO) -> None:
     """Always an array, so that a script need not know how many documents there were."""
     stream.write("[")
     for index, report in enumerate(reports):
-        stream.write(f"{',' if index else ''}\n{json_line(report.to_dict())}")
+        stream.write(f"{',' if index else ''}\n{json_line(report)}")
     stream.write("\n]\n")
 
 

@@ -1,0 +1,1 @@
+"""Checks more text than one process or one sitting can."""
