@@ -38,20 +38,7 @@ class _Paragraph:
 
 
 def read_html(source: Source, encoding: str | None) -> Document:
-    page = _parse(source, encoding)
-    headline = find_headline(page)
-    furniture = find_furniture(page, headline)
-    article = find_article(page, headline, furniture)
-    paragraphs = [
-        f"> {paragraph.text}" if paragraph.is_quoted else paragraph.text
-        for paragraph in _paragraphs(article, furniture)
-    ]
-    if not paragraphs:
-        raise source.error(
-            "has no article text. If scripts draw the page, save it from the browser once it "
-            "has loaded, or copy its text."
-        )
-    title = _title(page, headline)
+    title, paragraphs = read_article(source, parse_page(source, encoding))
     if title and title not in paragraphs:
         paragraphs.insert(0, title)
     text, starts = join_paragraphs(paragraphs)
@@ -59,7 +46,32 @@ def read_html(source: Source, encoding: str | None) -> Document:
     return Document(text, id=source.name, source=source.name, paragraph_starts=starts)
 
 
-def _parse(source: Source, encoding: str | None) -> Element:
+def read_article(source: Source, page: Element) -> tuple[str, list[str]]:
+    """The headline, and the paragraphs, among which it may stand again."""
+    headline = find_headline(page)
+    furniture = find_furniture(page, headline)
+    article = find_article(page, headline, furniture)
+    paragraphs = _marked(_paragraphs(article, furniture))
+    if not paragraphs:
+        raise source.error(
+            "has no article text. If scripts draw the page, save it from the browser once it "
+            "has loaded, or copy its text."
+        )
+    return _title(page, headline), paragraphs
+
+
+def fragment_text(markup: str) -> str:
+    """All the text of a piece of HTML, such as a feed's summary."""
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root = etree.fromstring(f"<div>{markup}</div>".encode(errors="replace"), parser)
+    return join_paragraphs(_marked(_paragraphs(root, set(root.iter("script", "style")))))[0]
+
+
+def _marked(paragraphs: list[_Paragraph]) -> list[str]:
+    return [f"> {one.text}" if one.is_quoted else one.text for one in paragraphs]
+
+
+def parse_page(source: Source, encoding: str | None) -> Element:
     pieces = read_pieces(source, encoding, legacy=_declared_encoding(source.head))
     markup = read_whole(source, pieces, limit=limits.HTML_CHARACTERS)
     if len(markup) > limits.HTML_CHARACTERS:

@@ -1,0 +1,1 @@
+"""Gathers articles from feeds, pages, news services and their saved exports."""
