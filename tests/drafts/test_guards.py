@@ -56,7 +56,7 @@ def test_a_faulty_draft_is_refused_with_its_reason(fault, draft, why):
     "draft",
     [
         "Where does the 40% come from?",
-        "The claim that immigrants drain public services needs evidence.",
+        "It takes more than a post to show that immigrants drain public services.",
         "It isn't fair to say that they are lazy.",
     ],
 )

@@ -38,6 +38,8 @@ def test_a_messy_claim_is_made_plain(slots, written, claim):
         "Refugees are helped by Dana Whitlock.",
         "He lets refugees stay.",
         "Something is up.",
+        "Police chief readies migrant crackdown.",
+        "We cannot house all the worlds refugees.",
     ],
 )
 def test_a_fragment_headline_name_or_insult_is_not_repeated(slots, written):
@@ -100,3 +102,12 @@ def test_spanish_adjectives_are_not_left_to_disagree_with_a_new_noun(slots):
     found = slots(claiming("Los <g>sudacas</g> <p>nos quitan los pisos</p>."), "es")
     assert found["claim"] == "los latinoamericanos nos quitan los pisos"
     assert found["predicate"] == "nos quitan los pisos"
+
+
+def test_a_loaded_word_that_is_the_charge_is_not_made_neutral(slots):
+    found = slots(claiming("<g>Migrants</g> are <p>invaders</p>."))
+    assert not {"claim", "predicate"} & found.keys()
+
+
+def test_a_name_in_a_hashtag_is_not_split_into_a_demand(slots):
+    assert "demand" not in slots("<j>It works.</j> <c>Follow #Orban</c>")

@@ -1,5 +1,6 @@
 """Runs the stereotype check of `evenhand check` over drafts, with few encoder passes."""
 
+import re
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import cast
@@ -16,6 +17,7 @@ from evenhand.text.sentences import split_sentences
 from evenhand.text.span import span_of
 
 _REMEMBERED = 1 << 13
+_THEY = re.compile(r"\b(?:they|them|their|these|those)\b", re.IGNORECASE)
 
 
 class StereotypeScreen:
@@ -45,6 +47,8 @@ class StereotypeScreen:
 
     def _find_lean(self, sentence: str) -> bool:
         """Whether the check would read this sentence again with any statement before it."""
+        if not _THEY.search(sentence):
+            return False
         passage = Passage(Document(f"Some statement.\n\n{sentence}"))
         reading = self._models.reader.read(passage.sentences[-1])
         mentions = self._models.identities.mentions(reading)

@@ -8,7 +8,7 @@ from typing import TextIO
 
 from evenhand.arguments.records import PARTS
 from evenhand.checker.counter_report import CounterReport
-from evenhand.render.data import json_line
+from evenhand.render import data
 from evenhand.render.escape import for_spreadsheet
 
 ADVICE = {"reply": "Reply", "report": "Report", "no-hate-detected": "No hate detected"}
@@ -42,15 +42,11 @@ def describe_part(report: CounterReport, part: str) -> str:
 
 
 def write_jsonl(reports: Iterable[CounterReport], stream: TextIO) -> None:
-    stream.writelines(f"{json_line(report.to_dict())}\n" for report in reports)
+    data.write_jsonl(map(CounterReport.to_dict, reports), stream)
 
 
 def write_json(reports: Iterable[CounterReport], stream: TextIO) -> None:
-    """Always an array, as for `check`."""
-    lines = (json_line(report.to_dict()) for report in reports)
-    stream.write("[")
-    stream.writelines(f"{',' if at else ''}\n{line}" for at, line in enumerate(lines))
-    stream.write("\n]\n")
+    data.write_json(map(CounterReport.to_dict, reports), stream)
 
 
 def write_csv(reports: Iterable[CounterReport], stream: TextIO) -> None:

@@ -28,10 +28,16 @@ _ORDER = re.compile(
     r"|remove|fire|sack|hire|employ|let|allow|trust|cut|build|boycott|exclude|refuse|expel|evict"
     r"|bar|end|secure|enforce|ignore|avoid|abolish|scrap|elect|promote|rent|serve|give|put) .+)"
 )
-_POINTED_AT = re.compile(r"^(?:they|(?:these|those) people)\b(?: all\b)?|\bthem\b(?: all\b)?")
+# Elsewhere "them" is as likely to be a government, or another country.
+_POINTED_AT = re.compile(
+    r"^(?:they|(?:these|those) people)\b(?: all\b)?"
+    r"|(?P<verb>\b(?:ban|bar|deport|send|keep|kick|hire|hiring|trust|evict|expel) )"
+    r"them\b(?: all\b)?"
+)
 # A reply cannot keep these, since it would not be clear whom or what they meant.
 _UNCLEAR = re.compile(
     r"\b(?:he|she|him|his|her|me|mine|you|yours|yourself|yourselves|this|what|why|how)\b"
+    r"|\bthe (?:same|opposite)\b"
     r"|^(?:it|that|their|these|those|its|such|here|if|when|who)\b|,|\b(\w+) \1\b"
 )
 _BETWEEN = re.compile(
@@ -44,6 +50,9 @@ _NEEDS_ARTICLE = re.compile(
     r"(?:^|(?<=\bin )|(?<=\bto )|(?<=\bof )|(?<=\bfrom )|(?<=\binto ))(?:USA?|UK|EU|UN|NHS)"
     r"(?=$| (?:is|has|will|should|must|needs|can|cannot|and|to|for)\b)"
 )
+_COPULA = re.compile(r"(?i)(?:\b(?:are|r|is|be|not|as|like)|'re)(?: \w+)?$")
+# A number belongs to one story, and a refusal says nothing of what the group is like.
+_NO_PROPERTY = re.compile(r"\d|\b(?:welcome|wanted|allowed|to go|to leave|stay)\b")
 _AUXILIARY = re.compile(r"(?:are|do|have|can|will|wo|would)(?:n't|'t|not)?")
 # With fewer words, a sentence that names no group seldom carries the message's point.
 _TELLING_WORDS = 5
@@ -81,7 +90,8 @@ class EnglishWording:
             # Writers often give a group's name a capital.
             words[start:end] = map(str.lower, words[start:end])
             if naming.kind == "loaded":
-                if not is_plural(words[end - 1]):
+                # In "they are invaders" the loaded word is the charge, and has no neutral name.
+                if not is_plural(words[end - 1]) or _COPULA.search(" ".join(words[:start])):
                     return None
                 start -= spellings[start - 1 : start] == ["the"]
                 spellings[start:end] = [""] * (end - start - 1) + [naming.target.name]
@@ -115,7 +125,7 @@ class EnglishWording:
         if is_policy and (order := _ORDER.fullmatch(clause)):
             clause = f"we should {'not ' if order['negation'] else ''}{order['order']}"
         if group and not self._names_group(clause) and not re.search(r".\bthey\b", clause):
-            clause = _POINTED_AT.sub(group, clause, count=1)
+            clause = _POINTED_AT.sub(lambda m: f"{m['verb'] or ''}{group}", clause, count=1)
         return clause
 
     def statement(
@@ -141,8 +151,7 @@ class EnglishWording:
             if _BETWEEN.fullmatch(text, start, pinned.start):
                 said = next(sentences_in(text, start, pinned.end), "")
                 words = _EMPHASIS.sub("", self._respelt(said) or "")
-                # A past deed or a number belongs to one story, and is not said of the group.
-                if words and _opens_predicate(words.split()[0]) and not re.search(r"\d", words):
+                if words and _opens_predicate(words.split()[0]) and not _NO_PROPERTY.search(words):
                     return words if self._is_sound(f"{group} {words}") else None
         word = pinned.text.lower()
         is_quality = parts_of_speech(word) == {"ADJ"} and 0 < collective.start - pinned.end < 3

@@ -65,6 +65,9 @@ class GistReader:
         # A principle such as "we must protect children" has no opposite worth proposing.
         if proposes and claim and not any(self.names.namings(claim.split(), language)):
             claim = None
+        # No source could show that something ought to be done.
+        if claim and argument.justification_type == "fact" and cue("duty", language).search(claim):
+            claim = None
         demands = argument.conclusion_type == "policy"
         predicate = None
         if group and parts.collective and len(parts.property) == 1:
@@ -92,9 +95,12 @@ class GistReader:
             justification, message = (
                 re.sub(rf"\b{re.escape(collective)}\b", "them", w) for w in (justification, message)
             )
-        charge = book.charge_in(justification)
         pinned = book.charge_in(part_words(parts.property, text))
-        demand = book.demand_in(part_words(parts.conclusion, text))
+        charge = book.charge_in(justification) or pinned
+        has_slogan = any("#" in piece.text for piece in parts.conclusion)
+        demand = None
+        if has_slogan or argument.conclusion_type == "policy":
+            demand = book.demand_in(part_words(parts.conclusion, text))
         proposal = book.demand_in(justification)
         is_one_case = charge is not None and len(charge.cues) > 1
         slots = {

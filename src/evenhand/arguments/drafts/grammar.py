@@ -8,6 +8,7 @@ from evenhand.language.syntax import ROOT, Token
 _LOOSE = ("parataxis", "list", "discourse", "vocative", "dep", "appos", "reparandum", "flat")
 _FINITE = ("VBP", "VBZ", "VBD", "MD")
 _SINGULAR = ("is", "isn't", "was", "wasn't", "has", "hasn't", "does", "doesn't")
+_MASS = ("immigration", "migration", "crime", "culture", "violence", "money", "marriage")
 # Common nouns that are never without an article in the singular.
 _COUNTED = frozenset(
     """man woman girl boy child migrant immigrant refugee government country border wall city
@@ -45,7 +46,13 @@ def _is_faulty(tokens: Sequence[Token], token: Token) -> bool:
     if token.form in ("a", "an"):
         following = tokens[token.index + 1 :][:1]
         return not following or article_for(following[0].text) != token.form
-    if token.form in _COUNTED and token.tag == "NN" and token.relation != "compound":
+    # An apostrophe is missing, as in "the worlds refugees".
+    if token.relation in ("compound", "nmod:poss") and lemma(token.form, "NOUN") != token.form:
+        return not _under(tokens, token, "case")
+    is_counted = token.form in _COUNTED or (
+        token.relation == "nsubj" and token.form not in _MASS and _under(tokens, token, "compound")
+    )
+    if is_counted and token.tag == "NN" and token.relation != "compound":
         return not _under(tokens, token, "det", "nmod", "nummod")
     if token.relation == "conj":
         return not _under(tokens, token, "cc")

@@ -18,7 +18,7 @@ DANGLING = _words(
     """a an the our their my your his its every each no any some such very too so and or but if
     because that which who than as of to for from with by at into onto about against are is be was
     were has have will would should must not just all more most stop ban deport end support build
-    close want need like"""
+    in on close want need like"""
 )
 _SMALL = DANGLING | _words(
     """we us they them it this these those in on up out off over under without within through

@@ -19,6 +19,8 @@ _NEGATION_REACH = 3
 
 def bare(text: str) -> str:
     """The form in which cues and lists are matched: lower case, with no accents."""
+    if text.isascii():
+        return text.lower()
     letters = unicodedata.normalize("NFKD", text.lower().replace("’", "'"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 

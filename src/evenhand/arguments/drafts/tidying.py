@@ -11,6 +11,7 @@ from evenhand.arguments.words import words_of
 from evenhand.text.span import Span
 
 _LONGEST_HASHTAG = 40
+_LONGEST_NAME = 9
 _RUN_TOGETHER = re.compile(r"(?<=[a-zà-ÿ]{2})(?=[A-ZÀ-Þ])")
 _HASHTAG = re.compile(r"#(\w+)")
 _SENTENCE_END = re.compile(
@@ -38,7 +39,8 @@ def _segmented(tag: str) -> str:
 
 def _hashtag_words(match: re.Match[str]) -> str:
     tag = match[1]
-    if tag[1:].islower() or tag.isupper():
+    # A short tag with a capital is more often a name than words run together.
+    if tag.islower() or tag.isupper() or (tag.istitle() and len(tag) > _LONGEST_NAME):
         return _segmented(tag.lower())
     return " ".join(word.form.strip() for word in words_of(match[0])[1:])
 
