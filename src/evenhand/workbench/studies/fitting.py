@@ -22,7 +22,7 @@ class Fitter:
         self.source = source
         self.notes: list[str] = []
         self.losses = Losses()
-        self._questions = self._match(spec, dataset)
+        self._questions = {q.name: q for q in spec.questions} | self._match(spec, dataset)
         judged = [question for question in spec.questions if question.kind is not Kind.TEXT]
         self._gold = {column_key(f"gold_{question.name}"): question for question in judged}
         if judged:

@@ -3,13 +3,13 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from evenhand.errors import SettingsError
 from evenhand.formats.annotations.records import Kind, Question
-from evenhand.settings.config import _settings_in
+from evenhand.settings.config import read_toml
 from evenhand.text.names import column_key
 
 TEMPLATES = ("toxicity", "wording", "slant", "argument")
@@ -195,7 +195,7 @@ def spec_from(values: Mapping[str, Any], source: str) -> Spec:
 
 
 def read_spec(path: Path) -> Spec:
-    return spec_from(cast(Mapping[str, Any], _settings_in(path)), str(path))
+    return spec_from(read_toml(path), str(path))
 
 
 def _strings(value: object) -> list[str]:
