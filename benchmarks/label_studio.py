@@ -19,6 +19,7 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 import evenhand
+from evenhand.api_counter import counter
 from evenhand.formats.annotations import exchange
 from evenhand.formats.annotations.options import Format
 from evenhand.formats.annotations.records import (
@@ -150,7 +151,7 @@ def check_backend(studio, url):
     findings = evenhand.check(HEADLINE, only=["wording"]).findings
     loaded = {one for one in stored[HEADLINE] if one[2] == "Slanted"}
     yield "loaded wording", loaded, {(one.start, one.end, "Slanted") for one in findings}
-    parts = evenhand.counter(MESSAGE, insist=True, chat_url="").to_dict()["components"]
+    parts = counter(MESSAGE, insist=True, chat_url="").to_dict()["components"]
     expected = {(one["start"], one["end"], part) for part in PARTS for one in parts[part]}
     yield "argument parts", {one for one in stored[MESSAGE] if one[2] in PARTS}, expected
 

@@ -280,6 +280,11 @@ def test_a_table_of_texts_gives_items_however_it_was_saved(load, encoding):
     assert item.metadata == {"Outlet": "Post", "Label": "x"}
 
 
+def test_tables_without_ids_share_the_items_that_have_one_text(load):
+    files = {f"{name}.csv": f"text,annotator,label\nOne.,{name},x\n" for name in ("ana", "ben")}
+    assert list(answers(load("t.zip", zipped(files)))) == [("1", "ana"), ("1", "ben")]
+
+
 def test_a_long_table_in_json_lines_is_not_taken_for_an_export(put):
     row = {"item": 1, "annotator": "ana", "text": "One.", "label": ["x"], "answer": "accept"}
     assert detect(put("t.jsonl", [row])) is None

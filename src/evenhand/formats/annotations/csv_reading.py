@@ -57,6 +57,7 @@ def is_ours(columns: Collection[str]) -> bool:
 
 def read(bundle: Bundle, builder: Builder) -> None:
     sheets: dict[tuple[str, ...], _Sheet] = {}
+    by_text: dict[str, str] = {}
     for file in bundle.having(SUFFIXES):
         named = [*builder.options.columns.values(), builder.options.text_column or "text"]
         rows = list(builder.rows(file, [*EXPECTED, *named]))
@@ -64,7 +65,6 @@ def read(bundle: Bundle, builder: Builder) -> None:
         ours = is_ours(header)
         parts = _our_parts(header) if ours else _usual_parts(header, file, builder)
         kind = None if ours else _kind_of(rows, parts)
-        by_text: dict[str, str] = {}
         for row in rows:
             where = f"{file.name}: row {row.number}"
             with builder.at(where):
@@ -72,7 +72,7 @@ def read(bundle: Bundle, builder: Builder) -> None:
                 cells = {part: rest.pop(name, None) for part, name in parts.items()}
                 if "item" not in parts:
                     # Without ids, annotators share an item where they have the same text.
-                    key = str(cells["text"] if "annotator" in parts else row.number)
+                    key = str(cells["text"]) if "annotator" in parts else where
                     number = len(builder.drafts) + 1
                     cells["item"] = by_text.setdefault(key, str(number))
                 metadata = {key: cell for key, cell in rest.items() if cell not in (None, "")}
