@@ -4,7 +4,7 @@ evenhand check BASIL/articles.jsonl.gz --no-suggestions --format jsonl -o basil.
 python benchmarks/compare_errors.py basil.jsonl [--more]
 
 Any saved reports of whole articles will do. `--more` adds harder splits, which need the column
-`story`, and takes four times as long.
+`story`, and takes twice as long.
 """
 
 import argparse
@@ -107,8 +107,7 @@ def main() -> None:
     reports = load(arguments.reports)
     splits(reports, more=arguments.more)
     print("\n| Planted gap | Found | Interval holds it |\n|---|--:|--:|")
-    for gap in (0.15, 0.05) if arguments.more else (0.15,):
-        planted(reports, gap)
+    planted(reports, 0.15)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import Any
 
 Plain = dict[str, Any]
 _LISTS = ("sentences", "findings", "subjects", "stereotypes", "injustices")
+_NO_SLANT = {"label": "unclear", "reason": "too-short", "descriptors": [], "evidence": []}
 
 
 def load(path: str) -> list[Plain]:
@@ -41,4 +42,5 @@ def report_of(sentences: Sequence[Plain], like: Plain, name: str, metadata: Plai
             lists[key] += [_moved(part, at - sentence["start"]) for part in sentence[key]]
         at += len(sentence["text"]) + 2
     text = "\n\n".join(sentence["text"] for sentence in sentences)
-    return like | {"id": name, "text": text, "metadata": metadata, **lists}
+    slant = like["slant"] if len(text.split()) >= 60 else _NO_SLANT
+    return like | {"id": name, "text": text, "metadata": metadata, "slant": slant, **lists}

@@ -110,4 +110,7 @@ def test_from_an_upload_to_a_figures_sentences_in_a_browser(server, page, axe):
     page.get_by_role("row", name="Loaded words per 100 words").get_by_role("link").nth(1).click()
     expect(page.locator(".behind:target mark").first).to_have_text("awful")
     page.get_by_role("link", name="Close").click()
+    page.locator(".chart a").first.click()
+    expect(page.locator(".behind:target h2")).to_have_text("Loaded words")
+    page.get_by_role("link", name="Close").click()
     expect(page.locator(".behind:visible")).to_have_count(0)

@@ -73,7 +73,7 @@ def compare(
         tally=tally,
     )
     notes = tuple(notes_on(result, codings=len(codings or ())))
-    return replace(result, notes=notes, methods=methods_paragraph(result))
+    return replace(result, notes=notes, methods=methods_paragraph(result, rereads=feeder.rereads))
 
 
 def _comparable(tally: Tally) -> list[int]:

@@ -18,7 +18,7 @@ from evenhand.text.document import Document
 
 Entry = Document | Report | SavedReport
 
-# In a corpus up to this size, missed names are read again unasked. It takes a minute at most.
+# In a corpus up to this size, missed names are read again unasked.
 SMALL_CORPUS_CHARACTERS = 1_000_000
 
 
@@ -28,6 +28,7 @@ class Feeder:
         self._models = models
         self._options = options
         self._aliases = Aliases(question.named) if question.named else None
+        self.rereads = False
 
     @cached_property
     def _checker(self) -> Checker:
@@ -44,8 +45,9 @@ class Feeder:
         Columns(self._question).refuse_absent(opening)
         asked = self._question.reread
         is_cheap = size <= SMALL_CORPUS_CHARACTERS or isinstance(opening[0], Document)
+        self.rereads = is_cheap if asked is None else asked
         for report in self._checked(chain(opening, rest)):
-            if self._aliases and (is_cheap if asked is None else asked):
+            if self._aliases and self.rereads:
                 yield reread(report, self._aliases, self._models)
             else:
                 yield report

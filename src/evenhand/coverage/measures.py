@@ -40,7 +40,7 @@ MEASURES = (
     SLANT,
     Measure("quoted-loaded-words", "Quoted loaded words", "per 100 quoted words", "quoted-words"),
     Measure("quoted-stereotypes", "Quoted stereotypes", _SENTENCES, "sentences-screened"),
-    *(Measure(f"type:{kind}", f"Type: {kind}", _WORDS, "words") for kind in BIAS_TYPES),
+    *(Measure(f"type:{kind}", f"Type ‘{kind}’", _WORDS, "words") for kind in BIAS_TYPES),
 )
 BY_NAME = {measure.name: measure for measure in MEASURES}
 

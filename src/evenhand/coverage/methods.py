@@ -14,8 +14,8 @@ from evenhand.coverage.records import Comparison
 from evenhand.text.names import counted
 
 
-def methods_paragraph(result: Comparison) -> str:
-    parts = (_corpus(result), _statistics(result), _validation(result), _models(result))
+def methods_paragraph(result: Comparison, *, rereads: bool) -> str:
+    parts = (_corpus(result, rereads), _statistics(result), _validation(result), _models(result))
     return " ".join(sentence for part in parts for sentence in part)
 
 
@@ -24,7 +24,7 @@ def _named(subject: Named) -> str:
     return f"{subject.name} (matched as {', '.join(subject.aliases)}{namesakes})"
 
 
-def _corpus(result: Comparison) -> Iterator[str]:
+def _corpus(result: Comparison, rereads: bool) -> Iterator[str]:
     question = result.tally.question
     sizes = ", ".join(f"{group.name} {group.documents:,}" for group in result.groups)
     by = f"'{question.by}'" if question.by else "subject"
@@ -36,6 +36,8 @@ def _corpus(result: Comparison) -> Iterator[str]:
             "finding counted for the subject that it was said of. Sentiment is a classifier's "
             "reading of the sentiment toward the subject."
         )
+        missed = "read again by this version's encoder" if rereads else "left out of sentiment"
+        yield f"Mentions that the check had not recognised were {missed}."
     else:
         yield "Sentiment is that of whole sentences, by VADER."
     copies = result.left_out_counts.get(("documents", "copy"), 0)

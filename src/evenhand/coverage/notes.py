@@ -82,7 +82,9 @@ def notes_on(result: Comparison, *, codings: int) -> Iterator[str]:
     if len(result.groups) > MOST_COMPARED_IN_PAIRS:
         yield "There are many groups, so each is compared with the rest together."
     compared = {difference.measure for difference in result.differences}
-    if absent := [m.name for m in MEASURES if m.name not in compared and ":" not in m.name]:
+    if absent := [
+        m.label.lower() for m in MEASURES if m.name not in compared and ":" not in m.name
+    ]:
         yield (
             f"Not compared: {', '.join(absent)}. The analysis was not run, or a group has nothing "
             "that it could be counted in."

@@ -123,4 +123,4 @@ def _mark(axes: Axes, y: float, one: Difference, colour: str, marker: str, behin
         axes.plot([one.low, one.high], [y, y], color=colour, linewidth=1.1, solid_capstyle="butt")
     url = behind.measure(one.measure, *one.between)
     fill = colour if one.significant else "white"
-    axes.plot(one.estimate, y, marker=marker, ms=4.8, color=colour, mfc=fill, url=url)
+    axes.plot(one.estimate, y, marker=marker, ls="none", ms=4.8, color=colour, mfc=fill, url=url)

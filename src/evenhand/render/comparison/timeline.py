@@ -75,5 +75,13 @@ def _draw(
         url = behind.period(period, measure.name)
         fill = colour if is_enough else "white"
         axes.plot(
-            x, rate.value, marker=marker, ms=4.8, color=colour, mfc=fill, url=url, clip_on=False
+            x,
+            rate.value,
+            marker=marker,
+            ls="none",
+            ms=4.8,
+            color=colour,
+            mfc=fill,
+            url=url,
+            clip_on=False,
         )

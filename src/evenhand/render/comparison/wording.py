@@ -50,7 +50,8 @@ def stated(difference: Difference) -> str:
     low, high = sorted(sign * (end or 0.0) for end in (difference.low, difference.high))
     way = "further right" if measure is SLANT else "more positive" if measure.least else "higher"
     unit = "" if measure.least else f" {measure.unit}"
-    size = f"{abs(difference.estimate):.2f}{unit} ({low:.2f} to {high:.2f})"
+    form = ".1f" if high >= 5 else ".2f"
+    size = f"{abs(difference.estimate):{form}}{unit} ({low:{form}} to {high:{form}})"
     return f"{measure.label}: {way} for {higher} than for {lower}, by {size}."
 
 
@@ -67,16 +68,20 @@ def summary(result: Comparison) -> list[str]:
             if result.too_small
             else "No difference is significant. The intervals show how large one could still be."
         )
-    if result.framing:
+    elif result.too_small:
+        lines.append("Caution: the sample is too small to say much more, or to be sure of a size.")
+    for (first, second), some in by_contrast(result.framing or ()).items():
+        names = ", ".join(BY_NAME[one.measure].label.lower() for one in some)
         lines.append(
-            f"A sign of framing injustice, as it holds within topics. {stated(result.framing[0])}"
+            f"A sign of framing injustice: within topics, {first} and {second} differ in {names}."
         )
-    elif result.pairs:
+    if result.pairs and not result.framing:
         lines.append("Within topics there is not enough evidence of a difference in framing.")
     if result.validation and result.validated:
         confirmed = [d for d in result.validation.differences if d.significant]
         lines += [
-            f"Corrected by people's coding. {stated(d)}" for d in confirmed[:_MOST_IN_SUMMARY]
+            f"{stated(d)[:-1]}, once corrected by people's coding."
+            for d in confirmed[:_MOST_IN_SUMMARY]
         ]
         if not confirmed:
             lines.append("Once corrected by people's coding, no difference is significant.")

@@ -145,7 +145,7 @@ def _compare(
     summary = {
         "version": 1,
         "files": export(result, folder),
-        "lines": wording.summary(result),
+        "lines": [line.partition(": ") for line in wording.summary(result)],
         "notes": [for_page(note) for note in result.notes],
         "left_out": wording.left_out(result),
         "groups": [(group.name, group.documents) for group in result.groups],

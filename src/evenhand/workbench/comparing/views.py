@@ -25,6 +25,14 @@ _EXAMPLE_QUESTION = {"subjects": "Ada Obi=Obi\nNora Lind=Lind", "pair_by": "topi
 _RUNS_A_PAGE = 20
 # The report and the charts carry their own styles, and no script.
 _STANDALONE = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+_DOWNLOADS = {
+    "report.html": "Report (HTML)",
+    "differences.csv": "Differences (CSV)",
+    "documents.csv": "A row a document (CSV)",
+    "left-out.csv": "What was left out (CSV)",
+    "methods.txt": "Methods (text)",
+    "comparison.json": "Every figure (JSON)",
+}
 _CHARTS = {
     "differences": "Differences between the groups, with intervals",
     "circles": "Nested circles of sentiment, group and type of bias",
@@ -88,7 +96,14 @@ def show_run(request: HttpRequest, number: int) -> HttpResponse:
     summary = _summary(run)
     files = summary["files"] if summary else ()
     charts = {f"{name}.svg": label for name, label in _CHARTS.items() if f"{name}.svg" in files}
-    context = {"run": run, "form": form, "summary": summary, "charts": charts}
+    context = {
+        "run": run,
+        "form": form,
+        "summary": summary,
+        "charts": charts,
+        "downloads": _DOWNLOADS,
+        "pictures": [name for name in files if name not in _DOWNLOADS],
+    }
     return render(request, "comparing/run.html", context, status=400 if form.errors else 200)
 
 
