@@ -6,7 +6,9 @@ import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from typer.testing import CliRunner
 
+from evenhand.cli.main import make_app
 from evenhand.workbench import limits
 
 TEXT = "😡 Budget passed.\r\nThe disgraced chairman slammed her <script>plan</script>."
@@ -24,8 +26,9 @@ def post(client, route, **body):
 
 
 @pytest.fixture
-def printed(run):
-    return lambda *arguments: json.loads(run(*arguments).stdout)
+def printed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: json.loads(CliRunner().invoke(make_app(words[:1]), words).stdout)
 
 
 @pytest.fixture

@@ -72,8 +72,8 @@ def test_the_migrations_match_the_models(db):
 
 
 @pytest.mark.parametrize("option", ["--host=0.0.0.0", "--public-url=https://localhost"])
-def test_it_refuses_to_be_reachable_without_accounts(run, option):
-    done = run("serve", option, "--port=0", "--workspace=w", env={"DATABASE_URL": ""})
+def test_it_refuses_to_be_reachable_without_accounts(server, run, option):
+    done = run("serve", option, "--port=0", "--workspace", server.workspace, env=server.env)
     assert (done.returncode, "evenhand accounts add" in done.stderr) == (2, True)
 
 

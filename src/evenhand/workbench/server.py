@@ -9,6 +9,7 @@ from threading import Thread
 
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 from filelock import Timeout
 from waitress.server import create_server
 
@@ -72,6 +73,8 @@ def _serve(
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     SessionStore.clear_expired()
+    # The views are imported now, so that the first request does not wait for them.
+    _ = get_resolver().url_patterns
     if preload:
         Thread(target=_preload, name="preload", daemon=True).start()
     host = f"[{exposure.host}]" if ":" in exposure.host else exposure.host

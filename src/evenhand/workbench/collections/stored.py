@@ -27,7 +27,8 @@ def dump_document(document: Document) -> str:
 def load_document(content: "Content") -> Document:
     fields = json.loads(content.document)
     del fields["version"]
-    return Document(**{key: tuple(v) if isinstance(v, list) else v for key, v in fields.items()})
+    fields |= {key: tuple(value) for key, value in fields.items() if isinstance(value, list)}
+    return Document(**fields)
 
 
 def load_report(content: "Content") -> dict[str, Any] | None:

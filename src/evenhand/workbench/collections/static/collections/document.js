@@ -3,6 +3,7 @@
 import { byId, fill, pageData } from "/static/js/dom.js";
 import { selectable } from "/static/js/selecting.js";
 import { drawSpans, lightSpans } from "/static/js/spans.js";
+import { typeName } from "/static/reading/cards.js";
 import { Annotations } from "./annotations.js";
 import { commentsPanel, idOf, leaningPanel, resultsPanel, slantPanel, spansPanel } from "./panels.js";
 
@@ -21,7 +22,7 @@ function resultsOf(report) {
     const injustice = injustices.get(one.start);
     injustices.delete(one.start);
     const reason = injustice?.reason ?? one.reason;
-    return { ...one, kind: "finding", name: one.types[0] ?? "loaded", tone: 2, reason, injustice: injustice?.kind };
+    return { ...one, kind: "finding", name: typeName(one.types[0] ?? "regular"), tone: 2, reason, injustice: injustice?.kind };
   });
   return [
     ...findings,
@@ -36,7 +37,7 @@ function drawText() {
     const rejected = verdict === "rejected";
     return {
       ...result,
-      label: verdict ?? result.name,
+      label: verdict,
       tone: rejected ? 8 : result.tone,
       dashed: rejected || result.quoted,
       tab: "results-tab",
