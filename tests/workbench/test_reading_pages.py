@@ -62,24 +62,24 @@ def test_a_corrected_part_changes_the_drafts_but_not_an_edited_one(new_page, ser
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
     page.goto(f"{server.url}/reply/")
     message = page.evaluate("JSON.parse(data.textContent).examples.message")
-    upload(page, "a.txt", f"{AWKWARD}\r\n{message} Newcomers")
+    upload(page, "a.txt", f"{AWKWARD}\r\n{message} Tenants")
     drafts = page.locator(".draft textarea")
-    expect(drafts.first).to_be_visible()
-    assert page.locator("#message").text_content() == f"{AWKWARD}\n{message} Newcomers"
+    expect(drafts.first).to_be_visible(timeout=180_000)  # The model loads first.
+    assert page.locator("#message").text_content() == f"{AWKWARD}\n{message} Tenants"
     expect(page.locator("#message .span .span").first).to_be_visible()
     drafts.first.fill("My own words.")
 
     removers = page.get_by_role("button", name="from the collective")
     for _ in range(removers.count()):
         removers.first.click()
-    with page.expect_response(lambda answer: '"Newcomers"' in answer.request.post_data):
+    with page.expect_response(lambda answer: '"Tenants"' in answer.request.post_data):
         for key in ("End", "3"):
             page.locator("#message").press(key)
     expect(page.locator("#redrafting")).to_be_hidden()
-    expect(page.locator(".part", has_text="Collective")).to_contain_text("Newcomers")
+    expect(page.locator(".part", has_text="Collective")).to_contain_text("Tenants")
     texts = drafts.evaluate_all("fields => fields.map((field) => field.value)")
     assert "My own words." in texts
-    assert any("newcomers" in text.lower() for text in texts)
+    assert any("tenants" in text.lower() for text in texts)
 
     press(page, "Copy")
     expect(page.get_by_role("button", name="Copied")).to_be_visible()

@@ -80,7 +80,8 @@ _choosing = Lock()
 
 def memory_of(draft: Hashable) -> Memory:
     with _choosing:
-        memory = _memories[draft] = _memories.pop(draft, None) or Memory()
+        memory = _memories.setdefault(draft, Memory())
+        _memories.move_to_end(draft)
         if len(_memories) > _MOST_DRAFTS:
             _memories.popitem(last=False)
         return memory
@@ -109,7 +110,8 @@ def _placed(result: CheckedSentence, sentence: Span) -> CheckedSentence:
     if not (by := sentence.start - result.sentence.start):
         return result
     said_of = {finding + by: subject + by for finding, subject in result.said_of.items()}
-    return replace(_moved(result, by), said_of=said_of)
+    moved: CheckedSentence = _moved(result, by)
+    return replace(moved, said_of=said_of)
 
 
 def _moved(value: Any, by: int) -> Any:
