@@ -72,6 +72,11 @@ def test_a_list_of_addresses_is_fetched_and_a_bad_line_is_named(site, saved, col
     assert result.column("title") == ["One", "Two"] and "a.txt: line 4 is not" in result.said
 
 
+def test_a_date_that_could_be_read_two_ways_is_not_guessed_but_counted(saved, collect):
+    result = collect(saved("m.csv", "title,publish_date\nOne,01/02/2024\nTwo,2024-02-01\n"))
+    assert result.column("date") == [None, "2024-02-01"] and result.counts["undated"] == 1
+
+
 def test_a_table_of_something_else_gets_one_error(saved, collect):
     said = collect(saved("x.csv", "item,label\n1,a\n2,b\n")).said
     assert said.startswith("error: ") and "no column 'title' or 'url'" in said and "\n" not in said

@@ -187,5 +187,7 @@ def _summarise(counts: Counter[str], shortfalls: int) -> None:
         tell(f"Left out: {left_out}.")
     if counts["suffixes"]:
         tell(f"Took the outlet's name off {counted(counts['suffixes'], 'headline')}.")
+    if counts["undated"]:
+        tell(f"No date was read for {counts['undated']:,}. In a table, write dates as {_DAY}.")
     if shortfalls:
         tell("Some results were cut short, as listed above, so this is not all the coverage.")

@@ -102,7 +102,7 @@ class Store:
                 article, queries = _joined(article, other), queries | other_queries
             title = titles.clean(article)
             counts.update({"duplicates": len(others), "suffixes": int(title != article.title)})
-            counts.update(["articles", article.extent])
+            counts.update({"articles": 1, article.extent: 1, "undated": int(not article.date)})
             article = replace(article, title=title, outlet=article.outlet or article.domain)
             yield {"id": names[0], **asdict(article), "query": "; ".join(sorted(queries)) or None}
 

@@ -71,9 +71,9 @@ class _Pool:
         return self.pending.popleft()[1].result()
 
     def close(self) -> None:
-        self._lifeline.close()
-        self._executor.shutdown(cancel_futures=True)
-        self._workers_end.close()
+        # A worker that is cut off while it sends its reports would hang the pool, so they finish.
+        with self._lifeline, self._workers_end:
+            self._executor.shutdown(cancel_futures=True)
 
     def _start(self) -> None:
         # A fork would copy the runtime's threads and locks in whatever state they are.

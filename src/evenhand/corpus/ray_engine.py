@@ -12,7 +12,7 @@ from typing import Any
 
 from evenhand.checker.report import Report
 from evenhand.corpus.builtin import usable_cores
-from evenhand.corpus.job import LoadedJob, batches, worker_for
+from evenhand.corpus.job import LoadedJob, Order, batches, worker_for
 from evenhand.corpus.ray_cluster import connected
 from evenhand.errors import EvenhandError, ModelError
 from evenhand.text.document import Document
@@ -24,7 +24,6 @@ _FAST_BATCH_WEIGHT = 48_000
 BATCHES_EACH = 64
 # Bounds this process's memory on a large cluster.
 _MOST_BATCHES = 10_000
-_RETRIES = 3
 
 
 def check_on_ray(
@@ -44,7 +43,6 @@ def check_on_cluster(
     import ray
 
     _quieten()
-    order = ray.put(loaded.order)
     waiting = batches(documents, _FAST_BATCH_WEIGHT if loaded.job.options.fast else BATCH_WEIGHT)
     while True:
         # A cluster may have grown since the last round.
@@ -53,7 +51,7 @@ def check_on_cluster(
         if not packed:
             return
         try:
-            yield from _in_order(_round(packed, order, workers))
+            yield from _in_order(_round(packed, loaded.order, workers))
         except ray.exceptions.RayError as error:
             cause = (str(error).strip() or type(error).__name__).splitlines()[-1]
             raise ModelError(
@@ -68,24 +66,21 @@ def _quieten() -> None:
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.enable_operator_progress_bars = False
     context.print_on_execution_start = False
-    # They ask the dashboard about slow tasks, and there may be none.
-    context.issue_detectors_config.detectors = []
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
 
 
-def _round(packed: list[bytes], order: Any, workers: int | None) -> Iterator[dict[str, Any]]:
+def _round(packed: list[bytes], order: Order, workers: int | None) -> Iterator[dict[str, Any]]:
     import pyarrow as pa
     import ray.data
 
     blocks = [pa.table({"number": [n], "batch": [batch]}) for n, batch in enumerate(packed)]
     checked = ray.data.from_blocks(blocks).map_batches(
         _check,
-        fn_kwargs={"order": [order]},
+        fn_kwargs={"order": order},
         batch_size=None,
         batch_format="pyarrow",
         compute=ray.data.TaskPoolStrategy(size=workers),
         num_cpus=1,
-        max_retries=_RETRIES,
     )
     for block in checked.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
         yield from block.to_pylist()
@@ -103,14 +98,13 @@ def _in_order(rows: Iterable[dict[str, Any]]) -> Iterator[Report]:
             due += 1
 
 
-def _check(block: Any, *, order: list[Any]) -> Any:
+def _check(block: Any, *, order: Order) -> Any:
     import pyarrow as pa
-    import ray
 
     results = []
     for batch in block["batch"].to_pylist():
         try:
-            results.append(pickle.dumps(worker_for(ray.get(order[0])).check(pickle.loads(batch))))
+            results.append(pickle.dumps(worker_for(order).check(pickle.loads(batch))))
         except EvenhandError as error:
             # Sent back as a value, so that its message is not wrapped in Ray's traceback.
             results.append(pickle.dumps(error))
