@@ -14,7 +14,7 @@ from evenhand.text.names import column_key
 
 TEMPLATES = ("toxicity", "wording", "slant", "argument")
 MOST_POINTS = 101
-_PRESETS = Path(__file__).parent / "presets"
+PRESETS = Path(__file__).parent / "presets"
 # Metadata that would give a twin or a gold question away.
 _TELLING = ("id", "item", "pair", "group", "original", "attribute", "review", "needs_review")
 
@@ -177,7 +177,7 @@ class Spec(_Table):
 def template_text(name: str) -> str:
     if name not in TEMPLATES:
         raise SettingsError(f"there is no template '{name}'. Choose from {', '.join(TEMPLATES)}.")
-    return (_PRESETS / f"{name}.toml").read_text(encoding="utf-8")
+    return (PRESETS / f"{name}.toml").read_text(encoding="utf-8")
 
 
 def spec_from(values: Mapping[str, Any], source: str) -> Spec:

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -15,6 +16,7 @@ from evenhand.workbench.studies.models import Assignment, Item, Role, Study, Uni
 from evenhand.workbench.studies.turns import changing
 
 _TEXTS_A_STEP = 50
+_WORDS_COMPARED = 2_000
 _USUAL_SHIFT = {Kind.RATING: 0.2, Kind.CHOICE: 0.3}
 
 
@@ -83,6 +85,18 @@ def under_review(study: Study) -> QuerySet[Item]:
 
 def original_of(twin: Item) -> Item:
     return Item.objects.filter(unit=twin.unit_id).order_by("is_twin", "pk")[0]
+
+
+def swaps_between(original: str, twin: str) -> list[str]:
+    """Such as `he → she`, so that a reviewer finds them in a long text."""
+    old, new = original.split()[:_WORDS_COMPARED], twin.split()[:_WORDS_COMPARED]
+    changes = SequenceMatcher(None, old, new).get_opcodes()
+    swaps = (
+        f"{' '.join(old[a:b])} → {' '.join(new[c:d])}"
+        for kind, a, b, c, d in changes
+        if kind != "equal"
+    )
+    return list(dict.fromkeys(swaps))
 
 
 def review(study: Study, approved: dict[str, str | None], rejected: Sequence[str]) -> None:

@@ -131,7 +131,7 @@ def consensus(request: HttpRequest, member: Member) -> HttpResponse:
         for item in dataset.items
         if question
     ]
-    rows.sort(key=lambda row: row[1] == row[2])
+    rows.sort(key=lambda row: -_change(row[1], row[2]))
     shown = Paginator(rows, _ROWS).get_page(request.GET.get("page"))
     stored = study.items.filter(key__in=[row[0].id for row in shown]).only("key", "decision")
     items = {item.key: item for item in stored}
@@ -145,6 +145,12 @@ def consensus(request: HttpRequest, member: Member) -> HttpResponse:
         ],
     }
     return page(request, member, "consensus", values)
+
+
+def _change(before: object, after: object) -> float:
+    if isinstance(before, int | float) and isinstance(after, int | float):
+        return abs(before - after)
+    return before != after
 
 
 @needs(Role.OWNER, "GET", "POST", back="export")

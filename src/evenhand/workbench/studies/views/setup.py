@@ -100,7 +100,11 @@ def review_twins(request: HttpRequest, member: Member) -> HttpResponse:
         messages.success(request, summary)
         return go(member, "twins" if twins.under_review(study).exists() else "setup")
     shown = Paginator(twins.under_review(study), _TWINS_A_PAGE).get_page(request.GET.get("page"))
-    pairs = [(twins.original_of(twin), twin) for twin in shown]
+    pairs = [
+        (original, twin, twins.swaps_between(original.text, twin.text))
+        for twin in shown
+        for original in [twins.original_of(twin)]
+    ]
     return page(request, member, "twins", {"page": shown, "pairs": pairs, "tab": "setup"})
 
 

@@ -13,9 +13,16 @@ from django.views.decorators.http import require_GET, require_http_methods
 from evenhand.errors import EvenhandError, InputError, SettingsError
 from evenhand.workbench import uploads
 from evenhand.workbench.accounts.access import allow_restricted, user_of
-from evenhand.workbench.studies.creation import create_from_file, create_study
+from evenhand.workbench.studies.creation import create_from_file, create_study, open_study
 from evenhand.workbench.studies.models import Study
-from evenhand.workbench.studies.spec import TEMPLATES, Spec, read_spec, spec_from, template_text
+from evenhand.workbench.studies.spec import (
+    PRESETS,
+    TEMPLATES,
+    Spec,
+    read_spec,
+    spec_from,
+    template_text,
+)
 from evenhand.workbench.studies.tasks import start_twins
 from evenhand.workbench.studies.views.access import as_sentence
 from evenhand.workbench.studies.views.setup import report_import
@@ -38,6 +45,8 @@ def list_studies(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def new_study(request: HttpRequest) -> HttpResponse:
     error = ""
+    if "example" in request.POST:
+        return redirect("studies:label", _example(request).name)
     if request.method == "POST":
         try:
             spec = _spec_in(request)
@@ -53,6 +62,14 @@ def new_study(request: HttpRequest) -> HttpResponse:
     ]
     context = {"templates": templates, "error": error, "given": request.POST}
     return render(request, "studies/new.html", context, status=400 if error else 200)
+
+
+def _example(request: HttpRequest) -> Study:
+    values = {"name": _name_for("example"), "title": "Example: invented comments"}
+    spec = spec_from(values | {"template": "toxicity"}, "Settings")
+    study, _ = create_from_file(spec, user_of(request), str(PRESETS / "example.csv"))
+    open_study(study)
+    return study
 
 
 def _create(request: HttpRequest, spec: Spec) -> Study:

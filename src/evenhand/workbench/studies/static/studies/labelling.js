@@ -32,7 +32,7 @@ function keepDraft() {
 }
 
 function show(next, answers) {
-  if (next.state === "over") return location.reload();
+  if (next.state === "over") return leave();
   screen = next;
   busy = false;
   byId("work").inert = false;
@@ -43,6 +43,13 @@ function show(next, answers) {
   usedSuggestion = resumes && kept.usedSuggestion;
   shownAt = performance.now();
   showItem(screen, sheet, answers ?? (resumes ? kept.answers : screen.answers));
+}
+
+/** The next page says why the work is over. A refusal must be read first. */
+function leave() {
+  if (!byId("problem").textContent) return location.reload();
+  showOnly(null);
+  byId("problem").append(" ", el("a", { href: "" }, "Go on"));
 }
 
 function freeze() {

@@ -34,7 +34,6 @@ export function showItem(screen, sheet, answers) {
   byId("suggested").textContent = screen.suggestion ? `A model suggests: ${summary(screen)}` : "";
   showDescriptors(screen.descriptors ?? [], sheet);
   sheet.show(screen.text, answers);
-  byId("text").parentElement.scrollTop = 0;
   scrollTo(0, 0);
   announce(`Item ${screen.position}. ${screen.text.slice(0, 600)}`);
 }
