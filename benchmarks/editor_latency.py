@@ -85,8 +85,8 @@ def time_edits(server, page, edits, chance):
     )
 
 
-def checked_in(collection):
-    return requests.get(collection).json()["checked"]
+def status_of(collection):
+    return requests.get(collection).json()
 
 
 def measure(server, page, draft, edits):
@@ -98,12 +98,13 @@ def measure(server, page, draft, edits):
     print("alone:", time_edits(server, page, edits, chance), flush=True)
 
     collection = upload(server, [text_of(seed, 12) for seed in range(DOCUMENTS)])
-    while not (before := checked_in(collection)):
+    # Its first batch loads the slant model.
+    while not (before := status_of(collection)["checked"]):
         time.sleep(1)
     timed = time_edits(server, page, edits, chance)
-    after = checked_in(collection)
-    assert before < after < DOCUMENTS, "the job did not run throughout"
-    print(f"during a job, which checked {after - before} documents meanwhile:", timed)
+    after = status_of(collection)
+    assert after["state"] == "checking", "the job did not run throughout"
+    print(f"during a job, which saved {after['checked'] - before} documents meanwhile:", timed)
 
 
 def main():

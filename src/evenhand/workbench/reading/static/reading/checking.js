@@ -4,8 +4,6 @@ import { Offsets } from "../js/offsets.js";
 import { ask } from "./page.js";
 import { changeBetween, moveNote } from "./tracking.js";
 
-// Long enough to gather a burst of keys into one request.
-const PAUSE = 20;
 const RETRY = 5000;
 
 /**
@@ -17,7 +15,8 @@ export function checker({ current, onAnswer, onError }) {
   let waiting = false;
   let changed = false;
 
-  function soon(delay = PAUSE) {
+  // No pause is needed: keys that are typed during one request all go into the next.
+  function soon(delay = 0) {
     changed = true;
     clearTimeout(timer);
     timer = setTimeout(send, delay);
