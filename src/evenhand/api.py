@@ -7,11 +7,12 @@ from pathlib import Path
 from threading import Lock
 
 from evenhand.checker.checker import Checker
-from evenhand.checker.models import shared_models
+from evenhand.checker.models import LoadedModels, shared_models
 from evenhand.checker.report import Report
 from evenhand.errors import InputError
 from evenhand.formats.index_file import read_index
 from evenhand.formats.limits import check_length
+from evenhand.inference.own_model import read_own_model
 from evenhand.settings.endpoint import endpoint_from
 from evenhand.settings.options import CheckOptions, check_options
 from evenhand.settings.slant import TOP_INDICATORS, slant_options
@@ -23,14 +24,17 @@ _loading = Lock()
 
 
 @lru_cache(maxsize=8)
-def _checker(options: CheckOptions, indicators: IndicatorIndex | None) -> Checker:
-    return Checker(shared_models(), options, indicators)
+def _checker(
+    models: LoadedModels, options: CheckOptions, indicators: IndicatorIndex | None
+) -> Checker:
+    return Checker(models, options, indicators)
 
 
 def checker_for(options: CheckOptions, indicators: IndicatorIndex | None = None) -> Checker:
     """A checker over the shared models. The last few are kept."""
+    models = shared_models(read_own_model(options.model, "wording"))
     with _loading:
-        return _checker(options, indicators)
+        return _checker(models, options, indicators)
 
 
 @lru_cache(maxsize=2)
@@ -67,6 +71,7 @@ def check_many(
     indicators: str | PathLike[str] | None = None,
     top_indicators: int = TOP_INDICATORS,
     fast: bool = False,
+    model: str | PathLike[str] | None = None,
 ) -> Iterator[Report]:
     """Reports for many texts, in order, on every core. Ids count from 1. See `check`."""
     if isinstance(texts, str):
@@ -81,6 +86,7 @@ def check_many(
         endpoint=endpoint_from(chat_url, chat_model),
         slant=slant_options(descriptors, top_indicators),
         fast=fast,
+        model=model,
     )
     checker = checker_for(options, _index(Path(indicators)) if indicators else None)
     return checker.check_all(_document(text, str(n)) for n, text in enumerate(texts, 1))
@@ -101,12 +107,14 @@ def check(
     indicators: str | PathLike[str] | None = None,
     top_indicators: int = TOP_INDICATORS,
     fast: bool = False,
+    model: str | PathLike[str] | None = None,
 ) -> Report:
     """The report for one text. The first call loads the models, and fetches them if need be.
 
     `only` names the analyses to run. `config` is a house style file; none is looked for.
     `descriptors` are your own, to find in the text, and `indicators` is an index of your own.
     `fast` uses the small model in the package, and checks wording only unless `only` names more.
+    `model` is a folder that `evenhand train --study` wrote.
     """
     (report,) = check_many(
         [_document(text, "text")],
@@ -122,5 +130,6 @@ def check(
         indicators=indicators,
         top_indicators=top_indicators,
         fast=fast,
+        model=model,
     )
     return report

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import wraps
+from functools import lru_cache, wraps
 from threading import Lock, RLock
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ from evenhand.inference.embedder import Embedder
 from evenhand.inference.encoder import Encoder
 from evenhand.inference.fast import FAST
 from evenhand.inference.models import EMBEDDER, ENCODER
+from evenhand.inference.own_model import OwnModel
 from evenhand.inference.shipped import ShippedWeights
 from evenhand.inference.store import BuiltModel, ModelStore
 from evenhand.language.dictionary import inflector, lemmatizer
@@ -24,12 +25,13 @@ Loaded = TypeVar("Loaded")
 
 
 def describe(built: BuiltModel) -> dict[str, Any]:
-    manifest = built.weights.manifest
+    manifest, own = built.weights.manifest, built.own
     return {
         "backbone": manifest["backbone"],
         "revision": manifest["revision"],
         "adapter": built.weights.adapter_hash,
         "precision": built.precision,
+        **({"study": own.study, "checksum": own.checksum} if own else {}),
     }
 
 
@@ -112,9 +114,18 @@ _sharing = Lock()
 _shared: list[LoadedModels] = []
 
 
-def shared_models() -> LoadedModels:
+@lru_cache(maxsize=2)
+def _with_own(own: OwnModel) -> LoadedModels:
+    models = LoadedModels(ModelStore(own=own))
+    if own.replaces != ENCODER:
+        # Nothing that is loaded here differs, so it is not loaded twice.
+        models._lock, models._loaded = _shared[0]._lock, _shared[0]._loaded
+    return models
+
+
+def shared_models(own: OwnModel | None = None) -> LoadedModels:
     """The one set that the library's front doors use, so that a process holds one encoder."""
     with _sharing:
         if not _shared:
             _shared.append(LoadedModels(ModelStore()))
-        return _shared[0]
+        return _with_own(own) if own else _shared[0]

@@ -17,7 +17,8 @@ from evenhand.files import sha256_of
 from evenhand.inference.backbones import TOKENIZER_FILE, Backbone
 from evenhand.inference.download import obtain
 from evenhand.inference.fast import FAST_PRECISION, fast_weights
-from evenhand.inference.models import Model
+from evenhand.inference.models import ENCODER, Model
+from evenhand.inference.own_model import OwnModel
 from evenhand.inference.shipped import ShippedWeights, default_weights
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class BuiltModel:
     folder: Path
     precision: str
     weights: ShippedWeights
+    own: OwnModel | None = None
 
 
 class ModelStore:
@@ -46,17 +48,28 @@ class ModelStore:
         cache: Path | None = None,
         weights: Path | None = None,
         source: Path | None = None,
+        own: OwnModel | None = None,
         notify: Callable[[str], None] = _LOG.warning,
     ) -> None:
-        """`source` is a folder of backbones to use in place of a download."""
+        """`source` is a folder of backbones to use in place of a download.
+
+        `own` takes the place of the one shipped model that it was fitted from.
+        """
+        if own:
+            own.verify()
         default_cache = os.environ.get("EVENHAND_CACHE") or user_cache_path("evenhand", False)
         self.cache = cache or Path(default_cache)
         self._weights = weights or default_weights()
         self._source = source
+        self._own = own
         self.notify = notify
 
     def weights(self, model: Model) -> ShippedWeights:
-        return ShippedWeights(self._weights / model.name)
+        own = self._own_for(model)
+        return ShippedWeights(own.folder if own else self._weights / model.name)
+
+    def _own_for(self, model: Model) -> OwnModel | None:
+        return self._own if self._own and self._own.replaces == model else None
 
     def folder(self, model: Model) -> Path:
         inputs = f"{model.backbone.revision[:8]}-{self.weights(model).adapter_hash}"
@@ -85,11 +98,12 @@ class ModelStore:
                     self._build(model)
         folder = self.folder(model)
         precision = json.loads((folder / RECORD_FILE).read_bytes())["precision"]
-        return BuiltModel(folder, precision, self.weights(model))
+        return BuiltModel(folder, precision, self.weights(model), self._own_for(model))
 
     @property
     def has_fast(self) -> bool:
-        return fast_weights(self._weights).folder.is_dir()
+        # The small model must never stand in for one that the user named.
+        return not self._own_for(ENCODER) and fast_weights(self._weights).folder.is_dir()
 
     def fast(self) -> BuiltModel:
         """The small encoder, which runs from where it was installed."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from os import PathLike
 from pathlib import Path
 
 from evenhand.errors import SettingsError
@@ -26,6 +27,15 @@ class CheckOptions:
     endpoint: Endpoint | None = None
     slant: SlantOptions = field(default_factory=SlantOptions)
     fast: bool = False
+    # The folder of a model fitted to a study. Whoever loads the models reads it.
+    model: Path | None = None
+
+
+def model_folder(given: str | PathLike[str]) -> Path:
+    """In full, since a worker may start in another folder."""
+    if not isinstance(given, str | PathLike) or not str(given):
+        raise SettingsError(f"model: is {given!r}. Give a folder, or leave it out.")
+    return Path(given).absolute()
 
 
 def choose_several(
@@ -49,6 +59,7 @@ def check_options(
     endpoint: Endpoint | None,
     slant: SlantOptions | None = None,
     fast: bool = False,
+    model: str | PathLike[str] | None = None,
 ) -> CheckOptions:
     """Checks what a user asked for. An argument overrides the settings file."""
     style = load_style(config)
@@ -61,6 +72,11 @@ def check_options(
     slant = slant or SlantOptions()
     if slant != SlantOptions() and "slant" not in analyses:
         raise SettingsError(NEEDS_SLANT)
+    if model is not None and fast:
+        raise SettingsError("--fast and --model each name a model. Leave one out.")
+    if model is not None and analyses == {"slant"}:
+        raise SettingsError("--model judges wording, not slant. Add wording to --only.")
+    folder = None if model is None else model_folder(model)
     return CheckOptions(
-        style, analyses, suggestions, all_stereotypes, generate, endpoint, slant, fast
+        style, analyses, suggestions, all_stereotypes, generate, endpoint, slant, fast, folder
     )
