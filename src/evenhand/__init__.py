@@ -10,7 +10,9 @@ from evenhand.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand.api import check, check_many
+    from evenhand.api_counter import counter, counter_many
     from evenhand.api_twins import twins, twins_many
+    from evenhand.checker.counter_report import CounterReport
     from evenhand.checker.report import Report
     from evenhand.labels.agreement import agree
     from evenhand.labels.audit import audit
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "CounterReport",
     "EvenhandError",
     "Report",
     "agree",
@@ -28,6 +31,8 @@ __all__ = [
     "check",
     "check_many",
     "consensus",
+    "counter",
+    "counter_many",
     "power",
     "twins",
     "twins_many",
@@ -35,6 +40,7 @@ __all__ = [
 
 # Loaded on first use, so that the command's help does not wait for NumPy.
 _HOMES = {
+    "CounterReport": "checker.counter_report",
     "Report": "checker.report",
     "agree": "labels.agreement",
     "audit": "labels.audit",
@@ -42,6 +48,8 @@ _HOMES = {
     "check": "api",
     "check_many": "api",
     "consensus": "labels.consensus",
+    "counter": "api_counter",
+    "counter_many": "api_counter",
     "power": "labels.power",
     "twins": "api_twins",
     "twins_many": "api_twins",

@@ -22,7 +22,9 @@ HEADS = Heads()
 EAGER = Decoding(argumentative_floor=0, property_floor=0, pivot_floor=0)
 TEXT = "Tenants wreck every flat, so tenants must pay more #RaiseTheRent"
 POSTS = st.lists(
-    st.sampled_from(["they", "go", "#NoMoreRent", "@you", "http://a.b/c", ".", "!!", "😀", "\r\n"]),
+    st.sampled_from(
+        ["they", "leave", "#NoMoreRent", "@you", "http://a.b/c", ".", "!!", "😀", "\r\n"]
+    ),
     min_size=1,
     max_size=20,
 ).map(" ".join)
@@ -45,7 +47,9 @@ def test_every_result_obeys_the_scheme(text, seed):
     parts = argument.components
     assert argument.argumentative == bool(parts.justification) == bool(parts.conclusion)
     assert argument.argumentative == bool(argument.conclusion_type)
-    assert argument.argumentative == (text.count("they") + text.count("go") + text.count("#") > 1)
+    assert argument.argumentative == (
+        text.count("they") + text.count("leave") + text.count("#") > 1
+    )
     assert bool(parts.collective) == bool(parts.property)
     assert not any(j.overlaps(c) for j in parts.justification for c in parts.conclusion)
     for premise in (parts.justification, parts.conclusion):
@@ -119,3 +123,8 @@ def test_the_heads_give_in_numpy_what_they_gave_in_training():
         np.testing.assert_allclose(chances, logits[name][0].sigmoid(), atol=1e-4)
     kinds = scores.premise_type("conclusion", conclusion)
     np.testing.assert_allclose(kinds, logits["conclusion_type"][0], atol=1e-4)
+
+
+def test_a_lone_small_word_is_no_premise():
+    text = "I object"
+    assert not decode(text, scores_for(text), EAGER, Corrections()).argumentative

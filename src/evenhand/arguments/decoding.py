@@ -52,6 +52,12 @@ class Decoding:
         return round(min(0.99, max(0.01, intercept + slope * raw)), 3)
 
 
+def _says_something(premise: Pieces) -> bool:
+    """A lone "I" or "so" is only what the path took to have a second premise."""
+    given = any(piece.confidence is None for piece in premise)
+    return given or sum(letter.isalnum() for piece in premise for letter in piece.text) > 3
+
+
 class _Decoder:
     def __init__(self, text: str, scores: Scores, decoding: Decoding, given: Corrections) -> None:
         self.text, self.scores, self.decoding, self.given = text, scores, decoding, given
@@ -100,6 +106,8 @@ class _Decoder:
             given.get(premise) or self.pieces(premise, labels == label, chances[:, label])
             for label, premise in enumerate(PREMISES, 1)
         )
+        if not (_says_something(justification) and _says_something(conclusion)):
+            return (), ()
         return justification, conclusion
 
     def claim(self) -> tuple[Pieces, Pieces]:

@@ -16,7 +16,9 @@ from evenhand.errors import EvenhandError
 # Each command's module, in the order of the help. It holds a function of that name, or an `app`.
 COMMANDS = {
     "check": "check",
+    "counter": "counter",
     "compare": "compare",
+    "collect": "collect",
     "twins": "twins",
     "agree": "agree",
     "consensus": "consensus",
@@ -26,6 +28,8 @@ COMMANDS = {
     "serve": "serve",
     "train": "training",
     "evaluate": "training",
+    "study": "study",
+    "workspace": "workspace",
     "accounts": "accounts",
     "indicators": "indicators",
     "models": "models",

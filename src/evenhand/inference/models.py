@@ -71,9 +71,9 @@ GENERATOR = Model(
     "generator", "words the stereotype in a sentence", FLAN_T5, _write_generator, by_default=False
 )
 ARGUMENTS = Model(
-    "arguments", "takes English messages apart", ROBERTA, _write_encoder, by_default=False
+    "tagger", "takes English messages apart", ROBERTA, _write_encoder, by_default=False
 )
 SPANISH = Model(
-    "spanish", "takes Spanish messages apart", XLM_ROBERTA, _write_encoder, by_default=False
+    "spanish-tagger", "takes Spanish messages apart", XLM_ROBERTA, _write_encoder, by_default=False
 )
-MODELS = {model.name: model for model in (ENCODER, EMBEDDER, GENERATOR)}
+MODELS = {model.name: model for model in (ENCODER, EMBEDDER, GENERATOR, ARGUMENTS)}

@@ -36,16 +36,18 @@ _TRIAGE_SHARES = {
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 900
-    rate: float = 8e-4
-    rank: int = 16
-    first_adapted: int = 0
-    dropout: float = 0.1
+    steps: int = 425
+    rate: float = 1.2e-3
+    rank: int = 24
+    first_adapted: int = 5
+    dropout: float = 0.0
     # The share of an argument's pieces that are hidden, which keeps so few from being memorised.
-    masking: float = 0.1
-    annotated_per_step: int = 16
-    written_per_step: int = 8
-    triage_per_step: int = 40
+    masking: float = 0.0
+    annotated_per_step: int = 10
+    written_per_step: int = 4
+    triage_per_step: int = 22
+    # There is little Spanish, so each message comes round more often than an English one.
+    spanish_repeats: int = 4
     seed: int = 7
 
 
@@ -64,12 +66,12 @@ def _steps(messages: Sequence[Message], cutter: FormCutter, recipe: Recipe) -> I
     chance = random.Random(recipe.seed)
     sources: Mapping[str, list[Message]] = defaultdict(list)
     for message in messages:
-        sources[message.source].append(message)
-    annotated = [m for m in messages if m.argumentative is not None and m.source != "written"]
+        repeats = recipe.spanish_repeats if message.language == "es" else 1
+        sources[message.source].extend([message] * repeats)
     streams = [
         (_endless([row_of(message, cutter) for message in group], chance), count)
         for group, count in (
-            (annotated, recipe.annotated_per_step),
+            (sources["asohmo"], recipe.annotated_per_step),
             (sources["written"], recipe.written_per_step),
         )
         if group

@@ -2,8 +2,10 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+import torch
 
 from evenhand.arguments.scores import Scores
 from evenhand.arguments.words import words_of
@@ -11,8 +13,10 @@ from evenhand.inference.runtime import Floats
 from evenhand.inference.shipped import Head
 from evenhand.training.arguments.fitting import Recipe, fit, narrowed_states, new_network
 from evenhand.training.arguments.message import Message
+from evenhand.training.arguments.network import ArgumentNetwork
 from evenhand.training.arguments.tuning import HeldOut
 from evenhand.training.arguments.variation import vary
+from evenhand.training.fitting import tensors_of
 
 FOLDS = 4
 # From each source that only triage learns from.
@@ -44,6 +48,10 @@ def _held_out(messages: Sequence[Message], fold: int | None) -> list[Message]:
     return kept
 
 
+def _fitted(network: ArgumentNetwork, held_out: list[tuple[Message, Floats]]) -> Fitted:
+    return Fitted(tensors_of(network.encoder), tensors_of(network.heads), held_out)
+
+
 def fit_fold(
     backbone: Path,
     messages: Sequence[Message],
@@ -57,9 +65,23 @@ def fit_fold(
     seen = [message for message in messages if message.fold(FOLDS) != fold]
     fit(network, backbone, seen, recipe, checkpoint, log)
     unseen = _held_out(messages, fold)
-    adapter, heads = (
-        {name: tensor.cpu().numpy() for name, tensor in module.state_dict().items()}
-        for module in (network.encoder, network.heads)
-    )
     states = narrowed_states(network, backbone, unseen)
-    return Fitted(adapter, heads, list(zip(unseen, states, strict=True)))
+    return _fitted(network, list(zip(unseen, states, strict=True)))
+
+
+def finish(
+    backbone: Path,
+    messages: Sequence[Message],
+    recipe: Recipe,
+    first: Fitted,
+    checkpoint: Path,
+    log: Callable[[str], None],
+) -> Fitted:
+    """Trains the first fold's model on, with every message, and most on those that it lacked."""
+    shorter = replace(recipe, steps=recipe.steps // 3, rate=recipe.rate / 2, seed=recipe.seed + 1)
+    network = new_network(backbone, shorter)
+    for module, tensors in ((network.encoder, first.adapter), (network.heads, first.heads)):
+        module.load_state_dict({name: torch.tensor(tensor) for name, tensor in tensors.items()})
+    lacked = [message for message in messages if message.fold(FOLDS) == 0]
+    fit(network, backbone, [*messages, *lacked, *lacked], shorter, checkpoint, log)
+    return _fitted(network, [])

@@ -12,14 +12,14 @@ from evenhand.inference.backbones import TOKENIZER_FILE
 from evenhand.inference.message_encoder import FormCutter
 from evenhand.inference.store import ModelStore
 from evenhand.training.arguments.corpus import training_messages
-from evenhand.training.arguments.fitting import Recipe
-from evenhand.training.arguments.folds import FOLDS, Fitted, fit_fold
+from evenhand.training.arguments.fitting import DEVICE, Recipe
+from evenhand.training.arguments.folds import FOLDS, Fitted, finish, fit_fold
 from evenhand.training.arguments.scoring import MEASURES, score
 from evenhand.training.arguments.tuning import HeldOut, choose_decoding, choose_thresholds, decoded
 from evenhand.training.export import export_adapter, export_head, measure_encoder
 from evenhand.training.public_data import PublicData
 
-RECIPES: dict[Language, Recipe] = {"en": Recipe(), "es": Recipe()}
+RECIPES: dict[Language, Recipe] = {"en": Recipe(), "es": Recipe(300, 1e-3, triage_per_step=20)}
 # There is too little Spanish to learn from alone.
 _TAUGHT_IN: dict[Language, tuple[Language, ...]] = {"en": ("en",), "es": ("en", "es")}
 _SOURCES = ("asohmo train and dev", "implicit-hate", "sbic dev", "model-written examples")
@@ -45,7 +45,7 @@ def ship(
     settings = {
         "decoding": asdict(decoding),
         "thresholds": choose_thresholds(own),
-        "cross_validated": {measure: round(score(measure, pairs), 3) for measure in MEASURES},
+        "held_out": {measure: round(score(measure, pairs), 3) for measure in MEASURES},
     }
     export_head(weights / model.name, HEAD, fitted.heads, settings)
 
@@ -61,10 +61,11 @@ def train_arguments(
     backbone = store.backbone(MODEL_FOR[language].backbone)
     messages = training_messages(data, _TAUGHT_IN[language])
 
-    def fitted(fold: int | None) -> Fitted:
-        name = f"arguments-{language}-{'all' if fold is None else fold}"
-        checkpoint, recipe = work / f"{name}.pt", RECIPES[language]
-        return fit_fold(backbone, messages, recipe, fold, checkpoint, lambda m: log(f"{name}: {m}"))
-
-    held_out = [each for fold in range(FOLDS) for each in fitted(fold).scores()]
-    ship(language, fitted(None), held_out, backbone, weights)
+    recipe = RECIPES[language]
+    # Each further fold costs another hour on a CPU.
+    folds = [
+        fit_fold(backbone, messages, recipe, fold, work / f"tagger-{language}-{fold}.pt", log)
+        for fold in range(FOLDS if DEVICE == "cuda" else 1)
+    ]
+    fitted = finish(backbone, messages, recipe, folds[0], work / f"tagger-{language}.pt", log)
+    ship(language, fitted, [each for fold in folds for each in fold.scores()], backbone, weights)

@@ -20,13 +20,15 @@ FALSE_ALARM_COST = 2.0
 _SHARES = (0.2, 0.3, 0.4, 0.55, 0.7)
 _BONUSES = (-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0)
 _CLAIM = ("collective", "property")
+# Parts are scored on true arguments alone, so they would have every message argue.
+_ARGUING = ("argumentative", "argumentative", *PREMISES)
 # Each setting in turn: its candidates, and the measures that it answers for.
 _SEARCH: dict[str, tuple[Sequence[float], Sequence[str]]] = {
     "switch_inside_clause": ((2.0, 3.0, 5.0, 8.0), PREMISES),
     "switch_at_break": ((0.5, 1.5, 3.0), PREMISES),
     "justification_bonus": ((0.0, 0.5, 1.0), PREMISES),
     "conclusion_bonus": ((0.0, 0.5, 1.0, 1.5), PREMISES),
-    "argumentative_floor": ((0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8), MEASURES),
+    "argumentative_floor": ((0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8), _ARGUING),
     "property_share": (_SHARES, _CLAIM),
     "collective_share": (_SHARES, _CLAIM),
     "property_floor": ((0.05, 0.1, 0.15, 0.2, 0.3, 0.4), _CLAIM),
