@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
-from functools import cache
+from functools import lru_cache
 from os import PathLike, fspath
 from threading import Lock
 from typing import Any
@@ -15,22 +15,24 @@ from evenhand.checker.models import shared_models
 from evenhand.errors import InputError
 from evenhand.formats.limits import check_length
 from evenhand.formats.replies import given_approved, read_approved
+from evenhand.inference.own_model import OwnModel, read_own_model
 from evenhand.settings.counter import ALTERNATIVES, CounterOptions
 from evenhand.settings.endpoint import endpoint_from
 from evenhand.text.document import Document
 
+Folder = str | PathLike[str] | None
 Replies = str | PathLike[str] | Iterable[Mapping[str, Any]] | None
 
 _loading = Lock()
 
 
-@cache
-def _models() -> CounterModels:
-    return CounterModels(shared_models())
+@lru_cache(maxsize=3)
+def _models(own: OwnModel | None) -> CounterModels:
+    return CounterModels(shared_models(own))
 
 
 def _counterer(
-    approved: Replies, chat_url: str | None, chat_model: str | None, **settings: Any
+    approved: Replies, chat_url: str | None, chat_model: str | None, model: Folder, **settings: Any
 ) -> Counterer:
     options = CounterOptions(endpoint=endpoint_from(chat_url, chat_model), **settings)
     if isinstance(approved, str | PathLike):
@@ -38,7 +40,7 @@ def _counterer(
     else:
         rows = given_approved(() if approved is None else approved)
     with _loading:
-        return Counterer(_models(), options, rows)
+        return Counterer(_models(read_own_model(model, "argument")), options, rows)
 
 
 def _message(text: str | Document, name: str) -> Document:
@@ -64,6 +66,7 @@ def counter_many(
     approved: Replies = None,
     chat_url: str | None = None,
     chat_model: str | None = None,
+    model: Folder = None,
 ) -> Iterator[CounterReport]:
     """Reports for many messages, lazily, in order, on every core. See `counter`."""
     if isinstance(texts, str):
@@ -72,6 +75,7 @@ def counter_many(
         approved,
         chat_url,
         chat_model,
+        model,
         language=language,
         insist=insist,
         max_length=max_length,
@@ -91,11 +95,13 @@ def counter(
     approved: Replies = None,
     chat_url: str | None = None,
     chat_model: str | None = None,
+    model: Folder = None,
 ) -> CounterReport:
     """A message's triage, its argument in parts, and drafts of replies. Loads models if need be.
 
     `parts` corrects the analysis, as in `{"collective": ["tenants"]}`. `insist` drafts although no
     hate was detected. `approved` is a table of your own replies and facts, as a file or as rows.
+    `model` is a folder that `evenhand train --study` wrote.
     """
     document = _message(text, "text")
     corrections = None if parts is None else read_corrections(parts, document.text)
@@ -103,6 +109,7 @@ def counter(
         approved,
         chat_url,
         chat_model,
+        model,
         language=language,
         insist=insist,
         max_length=max_length,

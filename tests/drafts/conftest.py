@@ -26,7 +26,7 @@ def marked(message, justification="fact", conclusion="policy"):
 
 @pytest.fixture(scope="session")
 def kit():
-    return _models()
+    return _models(None)
 
 
 @pytest.fixture(scope="session")

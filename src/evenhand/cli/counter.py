@@ -20,6 +20,7 @@ from evenhand.cli.inputs import (
     TextColumnOption,
     TextOption,
 )
+from evenhand.cli.model_option import ModelOption
 from evenhand.cli.output import OutputOption, open_output, refuse_to_overwrite, tell
 from evenhand.errors import SettingsError
 from evenhand.settings.counter import ALTERNATIVES, CounterOptions
@@ -71,6 +72,7 @@ def counter(
             metavar="JSON", help='Corrected parts of one message: {"collective": "tenants"}.'
         ),
     ] = None,
+    model: ModelOption = None,
     chat_url: ChatUrlOption = None,
     chat_model: ChatModelOption = None,
     no_chat_cache: NoChatCacheOption = False,
@@ -88,6 +90,7 @@ def counter(
     from evenhand.checker.counter import Counterer, CounterModels
     from evenhand.checker.models import LoadedModels
     from evenhand.formats.replies import read_approved
+    from evenhand.inference.own_model import read_own_model
     from evenhand.inference.store import ModelStore
     from evenhand.settings.endpoint import endpoint_from
 
@@ -118,7 +121,8 @@ def counter(
         if next(rest, None) is not None:
             raise SettingsError("--parts corrects one message, and there are more. Use --text.")
         corrections = read_corrections(_parsed(parts), first.text, "--parts")
-    counterer = Counterer(CounterModels(LoadedModels(ModelStore(notify=tell))), options, rows)
+    store = ModelStore(own=read_own_model(model, "argument"), notify=tell)
+    counterer = Counterer(CounterModels(LoadedModels(store)), options, rows)
     # The first loads the models, so a failure to fetch them comes before any output.
     reports = chain([counterer.counter(first, corrections)], counterer.counter_all(rest))
     with open_output(output) as stream:

@@ -41,10 +41,12 @@ def plan_for(text: str, analysis: Analysis, language: Language) -> Plan:
     is_grave = bool(signal) or is_likely or _worded_gravely(text, language)
     moves = []
     if argument.argumentative:
-        moves.append((records.DENY_SUPPORT, "deny-support-firmly" if is_grave else "deny-support"))
+        # The usual wordings grant that a claim might be true of someone.
+        manner = "-firmly" if is_grave else ""
+        moves.append((records.DENY_SUPPORT, f"deny-support{manner}"))
         parts = argument.components
         if parts.collective and parts.property and signal != "atrocity-denial":
-            moves.append((records.BREAK_LINK, "break-link"))
+            moves.append((records.BREAK_LINK, f"break-link{manner}"))
         if argument.justification_type and not is_grave:
             strategy = _BY_TYPE[argument.justification_type]
             moves.append((strategy, strategy.name))
