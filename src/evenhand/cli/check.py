@@ -20,6 +20,7 @@ from evenhand.cli.inputs import (
     TextColumnOption,
     TextOption,
 )
+from evenhand.cli.model_option import ModelOption
 from evenhand.cli.output import (
     OutputOption,
     ResumeOption,
@@ -57,6 +58,7 @@ def check(
             "--fast", help="Use the small model: wording only, quicker, with no download."
         ),
     ] = False,
+    model: ModelOption = None,
     no_suggestions: Annotated[
         bool, typer.Option("--no-suggestions", help="Do not look for plainer wordings.")
     ] = False,
@@ -124,6 +126,7 @@ def check(
         endpoint=endpoint_from(chat_url, chat_model, cache=not no_chat_cache),
         slant=slant_options(descriptor, top_indicators),
         fast=fast,
+        model=model,
     )
     index = None
     if indicators:

@@ -14,6 +14,7 @@ from evenhand.checker.models import LoadedModels
 from evenhand.checker.report import Report
 from evenhand.errors import ModelError
 from evenhand.files import sha256_of
+from evenhand.inference.own_model import read_own_model
 from evenhand.inference.store import ModelStore
 from evenhand.settings.options import CheckOptions
 from evenhand.text.document import Document
@@ -36,7 +37,8 @@ class Job:
     indicators: "IndicatorIndex | None" = None
 
     def checker(self, notify: Notify) -> Checker:
-        return Checker(LoadedModels(ModelStore(notify=notify)), self.options, self.indicators)
+        store = ModelStore(own=read_own_model(self.options.model, "wording"), notify=notify)
+        return Checker(LoadedModels(store), self.options, self.indicators)
 
     def with_chat_key(self, key: str | None) -> "Job":
         endpoint = self.options.endpoint and replace(self.options.endpoint, key=key)
