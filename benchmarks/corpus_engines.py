@@ -88,7 +88,7 @@ def print_cost(timing, start_up, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--articles", type=int, default=60)
+    parser.add_argument("--articles", type=int, default=30)
     parser.add_argument("--fast", action="store_true")
     parser.add_argument("runs", nargs="*", default=list(RUNS))
     arguments = parser.parse_args()
@@ -110,7 +110,8 @@ def main():
                 f"output {hashlib.sha256(one.output).hexdigest()[:12]}",
                 flush=True,
             )
-    print(f"The same output: {len({timing.output for timing in timings.values()}) == 1}")
+    if len(timings) > 1:
+        print(f"The same output: {len({timing.output for timing in timings.values()}) == 1}")
     for new, old, cores in (("two", "one", 2), ("ray", "two", 1)):
         if new in timings and old in timings:
             by_clock = timings[old].seconds / timings[new].seconds
