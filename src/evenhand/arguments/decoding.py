@@ -35,10 +35,10 @@ class Decoding:
     switch_at_break: float = 1.5
     justification_bonus: float = 0.0
     conclusion_bonus: float = 0.0
-    property_share: float = 0.4
-    collective_share: float = 0.4
-    property_floor: float = 0.2
-    pivot_share: float = 0.4
+    property_threshold: float = 0.15
+    collective_threshold: float = 0.15
+    property_floor: float = 0.02
+    pivot_threshold: float = 0.15
     pivot_floor: float = 0.1
     conclusion_value_bonus: float = 0.0
     conclusion_policy_bonus: float = 0.0
@@ -117,11 +117,11 @@ class _Decoder:
         if not all(chosen):
             return given.get("collective", ()), given.get("property", ())
         chance = 1.0 if chosen else scores.has_property
-        pinned = best_run(scores.property, self.wordy, decoding.property_share)
+        pinned = best_run(scores.property, self.wordy, decoding.property_threshold)
         if "property" in given:
             pinned = self.mask(given["property"])
         named = scores.collective(pinned)
-        group = best_run(named, self.wordy, decoding.collective_share)
+        group = best_run(named, self.wordy, decoding.collective_threshold)
         if not chosen:
             raw = (scores.property[pinned].mean() + named[group].mean()) / 2 if group.any() else 0
             if chance * raw < decoding.property_floor:
@@ -137,7 +137,7 @@ class _Decoder:
             return self.given.parts["pivot"]
         chance, chances = self.scores.pivot(justification, conclusion)
         halves = [
-            best_run(chances, premise & self.wordy, self.decoding.pivot_share)
+            best_run(chances, premise & self.wordy, self.decoding.pivot_threshold)
             for premise in (justification, conclusion & ~justification)
         ]
         found = [self.pieces("pivot", half, chance * chances) for half in halves]

@@ -58,12 +58,13 @@ def both_premises(
     return _LABELS[path[::-1]]
 
 
-def best_run(chances: Floats, allowed: Mask, share: float) -> Mask:
-    """The one run that gains most, where a word gains by passing `share` of the top chance."""
+def best_run(chances: Floats, allowed: Mask, threshold: float) -> Mask:
+    """The one run whose words pass the threshold by the most log odds, or miss it by the least."""
     run = np.zeros(len(chances), bool)
     if not allowed.any():
         return run
-    totals = np.cumsum([0.0, *np.where(allowed, chances - share * chances[allowed].max(), -10)])
+    odds = (chances + 1e-6) / (1 - chances + 1e-6) * (1 - threshold) / threshold
+    totals = np.cumsum([0.0, *np.where(allowed, np.log(odds), NEVER)])
     end = 1 + int((totals[1:] - np.minimum.accumulate(totals[:-1])).argmax())
     run[int(totals[:end].argmin()) : end] = True
     return run & allowed

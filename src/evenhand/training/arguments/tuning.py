@@ -17,7 +17,7 @@ HeldOut = tuple[Message, Scores]
 # A false accusation costs more than a miss.
 FALSE_ALARM_COST = 2.0
 
-_SHARES = (0.2, 0.3, 0.4, 0.55, 0.7)
+_THRESHOLDS = (0.04, 0.08, 0.15, 0.3, 0.5)
 _BONUSES = (-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0)
 _CLAIM = ("collective", "property")
 # Parts are scored on true arguments alone, so they would have every message argue.
@@ -29,10 +29,10 @@ _SEARCH: dict[str, tuple[Sequence[float], Sequence[str]]] = {
     "justification_bonus": ((0.0, 0.5, 1.0), PREMISES),
     "conclusion_bonus": ((0.0, 0.5, 1.0, 1.5), PREMISES),
     "argumentative_floor": ((0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8), _ARGUING),
-    "property_share": (_SHARES, _CLAIM),
-    "collective_share": (_SHARES, _CLAIM),
-    "property_floor": ((0.05, 0.1, 0.15, 0.2, 0.3, 0.4), _CLAIM),
-    "pivot_share": (_SHARES, ("pivot",)),
+    "property_threshold": (_THRESHOLDS, _CLAIM),
+    "collective_threshold": (_THRESHOLDS, _CLAIM),
+    "property_floor": ((0.01, 0.02, 0.05, 0.1, 0.2), _CLAIM),
+    "pivot_threshold": (_THRESHOLDS, ("pivot",)),
     "pivot_floor": ((0.03, 0.06, 0.1, 0.15, 0.2, 0.3), ("pivot",)),
     **{
         f"{premise}_{kind}_bonus": (_BONUSES, (f"{premise}_type",))
