@@ -125,7 +125,7 @@ def kills(server, options):
 
     def comment():
         for number in count():
-            if stop.wait(0.1):
+            if stop.wait(0.5):
                 return
             body = {"kind": "comment", "value": str(number)}
             try:
@@ -144,7 +144,7 @@ def kills(server, options):
                 server.kill()
                 print("Killed while {state}: {checked} checked of {documents}".format(**status))
                 server.start()
-            until(lambda: requests.get(url).json()["state"] == "done")
+            until(lambda: requests.get(url).json()["state"] == "done", seconds=3600)
         finally:
             stop.set()
     records = [json.loads(line) for line in requests.get(f"{url}/export").iter_lines()]
