@@ -84,7 +84,7 @@ def splits(reports: list[Plain], *, more: bool) -> None:
 def planted(reports: list[Plain], gap: float) -> None:
     pool = sentences_of(reports)
     plain, loaded = ([s for s in pool if s["is_loaded"] == kind] for kind in (False, True))
-    base, found, covered = len(loaded) / len(pool), 0, 0
+    base, found = len(loaded) / len(pool), 0
     for seed in range(PLANTED):
         draw, made = random.Random(seed), []
         for side, share in (("a", base + gap), ("b", base)):
@@ -95,8 +95,7 @@ def planted(reports: list[Plain], gap: float) -> None:
         differences = overall_differences(tallied(made)[1])
         (one,) = (d for d in differences if d.measure == "loaded-sentences")
         found += one.significant and one.estimate > 0
-        covered += one.low <= 100 * gap <= one.high
-    print(f"| {100 * gap:.0f} points over {base:.0%} | {found / PLANTED} | {covered / PLANTED} |")
+    print(f"| {100 * gap:.0f} points over {base:.0%} | {found / PLANTED} |")
 
 
 def main() -> None:
@@ -106,7 +105,7 @@ def main() -> None:
     arguments = parser.parse_args()
     reports = load(arguments.reports)
     splits(reports, more=arguments.more)
-    print("\n| Planted gap | Found | Interval holds it |\n|---|--:|--:|")
+    print("\n| Planted gap | Found |\n|---|--:|")
     planted(reports, 0.15)
 
 

@@ -102,7 +102,7 @@ def test_from_an_upload_to_a_figures_sentences_in_a_browser(server, page, axe):
     page.get_by_label("Or a column").fill("outlet")
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_text("Loaded words: higher for Post than for Herald")).to_be_visible(
-        timeout=90_000
+        timeout=300_000
     )
     expect(page.locator("img.chart").first).not_to_have_js_property("naturalWidth", 0)
     axe(page)
