@@ -43,13 +43,16 @@ def time_saves(server, folder, items, saves):
     )
 
 
-def crash(server, folder, annotators):
-    plain, pairs = 8 * annotators, annotators
-    study_crowd.make_study(server, folder, "crowd", plain=plain, pairs=pairs, gold=20)
+def crash(server, folder, annotators, each):
+    """A small gap, so that the first to arrive cannot set all the items aside."""
+    items = annotators * each // 3
+    pairs = items // 10
+    plain, gap = items - 2 * pairs, "[twins]\ngap = 1"
+    study_crowd.make_study(server, folder, "crowd", plain=plain, pairs=pairs, gold=20, settings=gap)
     workers = study_crowd.enrol(server, "crowd", annotators)
-    study_crowd.work_through_a_crash(server, workers, kill_after=15 * annotators)
+    study_crowd.work_through_a_crash(server, workers, kill_after=annotators * each // 2)
     counts = study_crowd.tally(server, workers, folder, wanted=3)
-    print(f"{annotators} annotators at once on {plain + 2 * pairs:,} items, killed midway:")
+    print(f"{annotators} annotators at once on {items:,} items, killed midway:")
     print("  " + ", ".join(f"{name} {count:,}" for name, count in counts.items()))
     return counts["lost"] + counts["doubled"] + counts["unacknowledged"] + counts["over-assigned"]
 
@@ -59,6 +62,7 @@ def main():
     parser.add_argument("--items", type=int, default=100_000, help="0 leaves this part out")
     parser.add_argument("--saves", type=int, default=500)
     parser.add_argument("--annotators", type=int, default=50, help="0 leaves this part out")
+    parser.add_argument("--each", type=int, default=15, help="saves for each annotator")
     options = parser.parse_args()
     url = os.environ.get("DATABASE_URL")
     print(f"{'PostgreSQL' if url else 'SQLite'}, load {os.getloadavg()[0]:.1f}")
@@ -68,7 +72,7 @@ def main():
         try:
             if options.items:
                 time_saves(server, folder, options.items, options.saves)
-            if options.annotators and crash(server, folder, options.annotators):
+            if options.annotators and crash(server, folder, options.annotators, options.each):
                 sys.exit(1)
         finally:
             server.kill()

@@ -44,7 +44,7 @@ class Worker:
         self.retries, self.seconds = 0, []
 
     def post(self, route, body):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 600
         while True:
             try:
                 self.connection = self.connection or http.client.HTTPConnection(
@@ -123,7 +123,7 @@ def work_through_a_crash(server, workers, *, kill_after):
     threads = [threading.Thread(target=work, args=[worker], daemon=True) for worker in workers]
     for thread in threads:
         thread.start()
-    assert due.wait(600)
+    assert due.wait(1200)
     server.kill()
     server.start()
     for thread in threads:

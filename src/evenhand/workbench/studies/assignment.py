@@ -66,7 +66,8 @@ def _add_ordinary(study: Study, member: Member, short: int, room: int, widest: i
     found = candidates()
     if len(found) < short and pool.release_abandoned(study, but=member):
         found = candidates()
-    units, size = [], 0
+    units: list[Unit] = []
+    size = 0
     for unit in found:
         # A queue that is still too short for a pair needs units to keep them apart.
         wanted = size < short or len(member.queue) + len(units) <= study.spec.twins.gap
@@ -139,6 +140,6 @@ def gold_marks(study: Study, member: Member) -> list[bool]:
     """Right or not, for each gold question. A skip is not right, or skipping would qualify."""
     answered = member.assignments.filter(unit__state=Unit.State.GOLD, revision__gt=0)
     return [
-        matches_gold(study.spec, answers, gold)
+        matches_gold(study.spec, answers, gold or {})
         for answers, gold in answered.values_list("answers", "item__gold")
     ]

@@ -81,7 +81,7 @@ def people_in(study: Study, *, pseudonymous: bool = False) -> dict[int, Person]:
     marks = defaultdict(list)
     gold = Assignment.objects.filter(unit__study=study, unit__state=Unit.State.GOLD, revision__gt=0)
     for member_id, answers, right in gold.values_list("member", "answers", "item__gold"):
-        marks[member_id].append(matches_gold(study.spec, answers, right))
+        marks[member_id].append(matches_gold(study.spec, answers, right or {}))
     answered = Q(assignments__revision__gt=0, assignments__skipped=False)
     members = study.members.annotate(
         judgements=Count("assignments", filter=answered),

@@ -68,7 +68,7 @@ def audit_of(study: Study, dataset: Dataset) -> Audit | None:
     gold = {
         key: spelled.get(answers[question.name], answers[question.name])
         for key, answers in study.items.filter(gold__isnull=False).values_list("key", "gold")
-        if question.name in answers
+        if answers and question.name in answers
     }
     scores = dict(study.members.values_list("name", "survey_score"))
     columns = {

@@ -67,4 +67,6 @@ def _suggestion(stored: dict[str, Any]) -> Suggestion:
 
 def decisions_in(study: Study) -> dict[str, dict[str, Any]]:
     decided = Item.objects.filter(study=study, decision__isnull=False)
-    return {key: from_json(answers) for key, answers in decided.values_list("key", "decision")}
+    return {
+        key: from_json(answers or {}) for key, answers in decided.values_list("key", "decision")
+    }

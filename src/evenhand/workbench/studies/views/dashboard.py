@@ -24,7 +24,6 @@ from evenhand.workbench.studies.exporting import export_of
 from evenhand.workbench.studies.models import Member, Role, Study
 from evenhand.workbench.studies.progress import people_in, progress_of
 from evenhand.workbench.studies.results import agreed_answers, flagged_in
-from evenhand.workbench.studies.spec import QuestionSpec
 from evenhand.workbench.studies.statistics import agreement_on, audit_of
 from evenhand.workbench.studies.stored import load_dataset
 from evenhand.workbench.studies.views.access import go, needs, page
@@ -121,15 +120,15 @@ def audit_report(request: HttpRequest, member: Member) -> HttpResponse:
 def consensus(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
     values = _chosen_question(request, study)
-    question: QuestionSpec | None = values["question"]
+    name = values["question"].name if values["question"] else ""
     dataset = load_dataset(study, only_judged=True)
     flagged = flagged_in(study, dataset)
     everybody = agreed_answers(study, dataset, ())
     others = agreed_answers(study, dataset, flagged) if flagged else everybody
     rows = [
-        [item, *(agreed.get(item.id, {}).get(question.name) for agreed in (everybody, others))]
+        (item, everybody.get(item.id, {}).get(name), others.get(item.id, {}).get(name))
         for item in dataset.items
-        if question
+        if name
     ]
     rows.sort(key=lambda row: -_change(row[1], row[2]))
     shown = Paginator(rows, _ROWS).get_page(request.GET.get("page"))

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from pydantic import BaseModel, ValidationError
 
@@ -24,7 +24,7 @@ _markdown = MarkdownIt("js-default").disable("image")
 
 def as_html(markdown: str) -> SafeString:
     """Any HTML in it stays text."""
-    return mark_safe(_markdown.render(markdown))
+    return SafeString(_markdown.render(markdown))
 
 
 def questions_of(study: Study) -> list[dict[str, Any]]:
