@@ -167,6 +167,19 @@ def test_the_last_word_after_emoji_is_selected_as_12_to_21(page, draw):
     assert page.evaluate("picked.span") == {"start": 3, "end": 7, "text": "They"}
 
 
+def test_a_selection_outlasts_a_redraw(page, draw):
+    draw("😡 They are here", [])
+    page.locator("#drawn").press("End")
+    page.evaluate(
+        """async () => {
+          const { drawSpans } = await import("/static/js/spans.js");
+          picked.keepThrough(() => drawSpans(drawn, drawn.textContent, [{ start: 2, end: 13 }]));
+          await new Promise(requestAnimationFrame);
+        }"""
+    )
+    assert page.evaluate("[picked.span.text, String(getSelection())]") == ["here", "here"]
+
+
 def test_split_nested_and_crossing_spans_each_cover_their_own_words(page, draw):
     text = "👩🏽‍🚒\r\nClose the gate because they cost too much, and keep it shut."
     places = {1: [(6, 20), (53, 65)], 2: [(29, 47)], 3: [(29, 33)], 4: [(39, 57)]}

@@ -36,7 +36,7 @@ export function selectedSpan(element, { words = true } = {}) {
 /**
  * Makes `element` a tab stop in which the arrow keys move by word and line, Shift extends, and
  * Escape clears. `onChange(span or null)` hears each selection, however made, and `onEnter(span)`
- * hears Enter. Returns { span, clear() }; `span` outlives a press on a button elsewhere.
+ * hears Enter. In what it returns, `span` outlives a press on a button elsewhere.
  */
 export function selectable(element, { words = true, onChange, onEnter } = {}) {
   let anchor = null;
@@ -48,6 +48,17 @@ export function selectable(element, { words = true, onChange, onEnter } = {}) {
       if (rewind) anchor = head = null;
       if (selectedSpan(element)) getSelection().removeAllRanges();
       report(null);
+    },
+    /** Calls `redraw`, which must leave the same text, and selects the same words again. */
+    keepThrough(redraw) {
+      const span = selectedSpan(element, { words });
+      redraw();
+      if (!span) return;
+      const whole = {
+        index: new Offsets(element.textContent).toUtf16(span.start),
+        segment: span.text,
+      };
+      select(rangeOver(element, whole, whole));
     },
   };
 
@@ -64,9 +75,7 @@ export function selectable(element, { words = true, onChange, onEnter } = {}) {
     event.preventDefault();
     head = Math.max(0, Math.min(stops.length - 1, next));
     if (!event.shiftKey || anchor === null || anchor >= stops.length) anchor = head;
-    const range = rangeOver(element, stops[Math.min(anchor, head)], stops[Math.max(anchor, head)]);
-    getSelection().removeAllRanges();
-    getSelection().addRange(range);
+    select(rangeOver(element, stops[Math.min(anchor, head)], stops[Math.max(anchor, head)]));
     reveal(rangeOver(element, stops[head], stops[head]));
     report(selectedSpan(element, { words }));
     announce(state.span.text);
@@ -112,6 +121,11 @@ function stopAfter(key, head, stops, element) {
     if (step > 0 ? box.right > from.left : box.left <= from.left) break;
   }
   return found;
+}
+
+function select(range) {
+  getSelection().removeAllRanges();
+  getSelection().addRange(range);
 }
 
 function reveal(range) {

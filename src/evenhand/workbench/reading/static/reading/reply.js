@@ -79,7 +79,8 @@ function drawArgument() {
     spansOf(name).map((span) => ({ ...span, label: name, tone: index + 1 })),
   );
   byId("message").lang = report.language ?? "";
-  drawSpans(byId("message"), report.text, spans);
+  // New drafts may arrive while the next correction is being selected.
+  picked.keepThrough(() => drawSpans(byId("message"), report.text, spans));
   fill(byId("parts"), NAMES.map(partRow));
   byId("argumentative").checked = asked.parts.argumentative ?? report.argumentative;
   for (const type of TYPES) byId(type).value = asked.parts[type] ?? report[type] ?? "";
