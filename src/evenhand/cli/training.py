@@ -1,6 +1,7 @@
 """`evenhand train` and `evenhand evaluate`."""
 
 import json
+import shlex
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -9,12 +10,13 @@ import typer
 
 from evenhand.cli.chat_options import ChatModelOption, ChatUrlOption
 from evenhand.cli.output import FormatOption, OutputOption, TextOrJson, open_output, tell
+from evenhand.cli.serve import WorkspaceOption
 from evenhand.errors import OutputError, SettingsError
 
-DataOption = Annotated[
-    Path,
-    typer.Option(metavar="FOLDER", exists=True, file_okay=False, help="The public labelled sets."),
-]
+_DATA = typer.Option(
+    metavar="FOLDER", exists=True, file_okay=False, help="The public labelled sets."
+)
+DataOption = Annotated[Path, _DATA]
 WorkOption = Annotated[
     Path, typer.Option(metavar="FOLDER", help="For checkpoints and cached states (about 6 GB).")
 ]
@@ -26,8 +28,15 @@ def _need_torch(what: str) -> None:
 
 
 def train(
-    data: DataOption,
-    weights: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the weights go.")],
+    study: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Fit a model to this study's consensus.")
+    ] = None,
+    workspace: WorkspaceOption = None,
+    data: Annotated[Path | None, _DATA] = None,
+    weights: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Where the weights go. For a study, NAME-model."),
+    ] = None,
     work: WorkOption = Path("evenhand-work"),
     only: Annotated[
         str | None,
@@ -36,11 +45,58 @@ def train(
             help="Some of: adapter,embedder,heads,generator,slant,fast,arguments,spanish.",
         ),
     ] = None,
+    format: FormatOption = TextOrJson.TEXT,
+    output: OutputOption = None,
 ) -> None:
-    """Rebuild the shipped weights. A stopped run goes on from its checkpoint.
+    """Fit a model to a study, or rebuild the shipped weights.
+
+    Example: evenhand train --study wording
 
     Example: evenhand train --data data --weights my-weights
     """
+    if study is not None:
+        if data or only:
+            raise SettingsError("--data and --only rebuild the shipped weights. Leave them out.")
+        _train_on_study(study, workspace, weights, format, output)
+    elif output or format is not TextOrJson.TEXT:
+        raise SettingsError("--format and --output are for a study. Add --study NAME.")
+    elif data is None or weights is None:
+        raise SettingsError("give --study NAME, or both --data FOLDER and --weights FOLDER.")
+    else:
+        _rebuild(data, weights, work, only)
+
+
+def _train_on_study(
+    name: str, workspace: Path | None, folder: Path | None, view: TextOrJson, output: Path | None
+) -> None:
+    from evenhand.workbench.startup import start
+
+    start(workspace, create=False)
+    from evenhand.checker.models import LoadedModels
+    from evenhand.inference.own_model import COMMAND_FOR
+    from evenhand.inference.store import ModelStore
+    from evenhand.text.records import to_plain
+    from evenhand.training.study.summary import training_text
+    from evenhand.training.study.trainer import train_on_study
+    from evenhand.workbench.studies.results import study_results
+
+    study, models = study_results(name), LoadedModels(ModelStore(notify=tell))
+    folder = folder or Path(f"{study.name}-model")
+    # An output that cannot be written is found before the work, not after it.
+    with open_output(output) as stream:
+        training = train_on_study(
+            study.name, study.consensus, folder, models, flagged=len(study.flagged), log=tell
+        )
+        if view is TextOrJson.JSON:
+            print(json.dumps(to_plain(training), indent=2), file=stream)
+        else:
+            stream.writelines(training_text(training))
+    command = f"evenhand {COMMAND_FOR[training.kind]} --model {shlex.quote(str(folder))}"
+    tell(f"Wrote {folder}. To use it: {command}")
+
+
+def _rebuild(data: Path, weights: Path, work: Path, only: str | None) -> None:
+    """A stopped run goes on from its checkpoint."""
     _need_torch("Training")
     from evenhand.settings.options import choose_several
     from evenhand.training.pipeline import DEFAULT_STEPS, STEPS, Run

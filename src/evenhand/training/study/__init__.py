@@ -1,0 +1,1 @@
+"""Fits the last layers of a shipped model to a study. It needs no torch."""
