@@ -11,13 +11,13 @@ TAGS = dict(zip("jcgpv", PARTS, strict=True))
 TAG = re.compile(r"<(/?)([jcgpv])>")
 
 
-def marked(message, justification="fact", conclusion="policy"):
+def marked(message, justification="fact", conclusion="policy", confidence=0.8):
     """The text of "<c>Go</c> <j>...</j>", and its argument."""
     text, opened, parts = TAG.sub("", message), {}, dict.fromkeys(PARTS, ())
     for tag in TAG.finditer(message):
         at, part = len(TAG.sub("", message[: tag.start()])), TAGS[tag[2]]
         if tag[1]:
-            parts[part] += (Piece(opened[part], at, text[opened[part] : at], 0.8),)
+            parts[part] += (Piece(opened[part], at, text[opened[part] : at], confidence),)
         opened[part] = at
     if not parts["conclusion"]:
         return text, Argument()
@@ -44,7 +44,7 @@ def drafts(kit):
     """A marked message's drafts by type, with no tagger in the way."""
 
     def drafts(message, language="en", justification="fact", signals=(), scores=None, **options):
-        text, argument = marked(message, justification)
+        text, argument = marked(message, justification, confidence=options.pop("confidence", 0.8))
         triage = Triage("reply", ("hate", *signals), scores or {})
         drafter = Drafter(kit.gists, kit.has_stereotype, CounterOptions(**options))
         found, _ = drafter.draft(text, Analysis(language, triage, argument), language)

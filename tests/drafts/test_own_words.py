@@ -111,3 +111,13 @@ def test_a_loaded_word_that_is_the_charge_is_not_made_neutral(slots):
 
 def test_a_name_in_a_hashtag_is_not_split_into_a_demand(slots):
     assert "demand" not in slots("<j>It works.</j> <c>Follow #Orban</c>")
+
+
+def test_no_charge_is_named_where_two_unrelated_ones_fit(slots):
+    assert "topic" not in slots(claiming("The housing list is long and the town is unsafe."))
+
+
+def test_what_is_said_of_another_collective_is_not_put_on_the_group(slots):
+    found = slots("<j><g>Friends</g> <p>go home at night</p>.</j> <c>Migrants never do.</c>")
+    assert found["group"] == "immigrants"
+    assert "predicate" not in found

@@ -129,3 +129,10 @@ def test_any_mess_gets_clean_drafts(drafts, collective, pinned, conclusion, lang
     for text in wordings(found):
         assert re.fullmatch(r"[A-Z¿][\w ,.'?¿:%$()-]+[.?]", text)
         assert not re.search("scum|wetback|http", text)
+
+
+def test_a_doubtful_property_is_answered_only_if_its_words_bear_it_out(drafts):
+    vague = "<j>The <g>migrants</g> debate <p>at the town hall</p></j> <c>was a farce</c>."
+    assert "B" in drafts(vague)
+    assert "B" not in drafts(vague, confidence=0.3)
+    assert "B" in drafts(JOBS, confidence=0.3)

@@ -9,7 +9,7 @@ from evenhand.arguments.drafts.chatted import ask_for_wordings
 from evenhand.arguments.drafts.composer import compose
 from evenhand.arguments.drafts.gist import Gist, GistReader
 from evenhand.arguments.drafts.guards import Guards, asks_for_sources
-from evenhand.arguments.drafts.plan import Plan, plan_for
+from evenhand.arguments.drafts.plan import Plan, plan_for, without_doubtful_link
 from evenhand.arguments.drafts.records import Draft, Source, draft_of
 from evenhand.arguments.records import Analysis, Argument, Language
 from evenhand.inference.chat_errors import ChatError
@@ -66,6 +66,8 @@ class Drafter:
             has_stereotype=self._has_stereotype if language == "en" else lambda _: False,
         )
         gist = self._gists.read(text, argument, language, quote=not plan.is_grave)
+        if not gist.has_charge:
+            plan = without_doubtful_link(plan, argument)
         job = _Job(text, argument, language, plan, gist, guards)
         drafts = (*self._approved(job), *self._written(job))
         return drafts, tuple(dict.fromkeys(job.warnings))

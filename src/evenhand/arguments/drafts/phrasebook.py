@@ -48,6 +48,7 @@ class Theme:
     """A charge that is often made, or a demand, with what there is to say about it."""
 
     cues: Sequence[re.Pattern[str]]
+    family: str
     slots: Mapping[str, str]
     closings: Mapping[str, Sequence[str]]
 
@@ -55,6 +56,7 @@ class Theme:
 def _theme(entry: Mapping[str, Any]) -> Theme:
     return Theme(
         [_whole_words(entry[key]) for key in ("cue", "with") if key in entry],
+        entry.get("family", entry["cue"]),
         {key: entry[key] for key in ("topic", "blame", "demand") if key in entry},
         {key: lines for key, lines in entry.items() if isinstance(lines, list)},
     )
@@ -71,6 +73,11 @@ class Phrasebook:
 
     def charge_in(self, words: str) -> Theme | None:
         return next((t for t in self.charges if all(c.search(words) for c in t.cues)), None)
+
+    def sole_charge_in(self, words: str) -> Theme | None:
+        """None where the words could as well be about something else."""
+        found = [theme for theme in self.charges if all(c.search(words) for c in theme.cues)]
+        return found[0] if len({theme.family for theme in found}) == 1 else None
 
     def demand_in(self, words: str) -> Theme | None:
         """One that is made, and not refused as in "I won't pay to build a wall"."""

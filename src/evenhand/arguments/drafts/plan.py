@@ -6,10 +6,13 @@ from evenhand.arguments.drafts import records
 from evenhand.arguments.drafts.phrasebook import cue
 from evenhand.arguments.drafts.records import Strategy
 from evenhand.arguments.drafts.tidying import cue_words
-from evenhand.arguments.records import Analysis, Language, Signal
+from evenhand.arguments.records import Analysis, Argument, Language, Signal
 
 # Asking for proof of such a claim does harm, so it is withheld well under triage's thresholds.
-CAUTION = 0.2
+CAUTION = 0.1
+
+# A property that is less likely than not is answered only if its words bear it out.
+LIKELY = 0.5
 
 _GRAVE: tuple[Signal, ...] = ("atrocity-denial", "dehumanisation")
 _BY_TYPE = {
@@ -56,3 +59,11 @@ def plan_for(text: str, analysis: Analysis, language: Language) -> Plan:
     else:
         moves.append((records.FREE, "free"))
     return Plan(tuple(moves), is_grave)
+
+
+def without_doubtful_link(plan: Plan, argument: Argument) -> Plan:
+    """B accuses the writer of generalising, which is wrong where no property was meant."""
+    sure = [p.confidence is None or p.confidence >= LIKELY for p in argument.components.property]
+    if plan.is_grave or any(sure):
+        return plan
+    return Plan(tuple(move for move in plan.moves if move[0].type != "B"), is_grave=False)
