@@ -121,10 +121,10 @@ function partRow(name, index) {
       {
         class: "mark small",
         disabled: !picked.span,
-        "aria-label": `Mark as ${name}`,
         onclick: () => mark(name),
       },
       "Mark",
+      el("span", { class: "visually-hidden" }, ` as ${name}`),
       el("kbd", { class: "keys" }, String(index + 1)),
     ),
   );
