@@ -1,8 +1,8 @@
 - id: evenhand
   name: evenhand
-  description: Finds loaded wording with the small model, which needs no download.
+  description: Finds loaded wording. The first run downloads the models.
   entry: evenhand check
-  args: [--fast, --fail-on, findings]
+  args: [--only, wording, --fail-on, findings]
   language: python
   files: (?i)\.(md|markdown|txt|docx)$
   # Lists of packages and build scripts are text files too.

@@ -1,15 +1,21 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+AXE := build/axe/node_modules/axe-core/axe.min.js
+# One process a core. A file stays in one process, since its tests share servers and models.
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test lint
+.PHONY: demo test test-postgres lint
 
 demo: $(VENV)/installed
 	$(BIN)/evenhand check examples/article.md
 
-test: $(VENV)/installed-for-tests lint
-	$(BIN)/evenhand models fetch encoder embedder generator
-	$(BIN)/pytest
+test: $(VENV)/installed-for-tests $(AXE) lint
+	$(BIN)/evenhand models fetch encoder embedder generator tagger spanish-tagger
+	$(PYTEST)
+
+test-postgres: $(VENV)/installed-for-tests $(AXE)
+	.ci/postgres $(PYTEST) tests/workbench
 
 lint: $(VENV)/installed-for-tests
 	$(BIN)/ruff check .
@@ -24,6 +30,10 @@ $(VENV)/installed: pyproject.toml
 
 # The tests compare every graph with PyTorch, so they need it though users do not.
 $(VENV)/installed-for-tests: $(VENV)/installed
-	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[train,test]"
+	$(BIN)/pip install --quiet --no-compile torch==2.13.0
+	$(BIN)/pip install --quiet --no-compile --editable ".[train,test]"
 	touch $@
+
+# Without npm, the accessibility tests skip.
+$(AXE):
+	-npm install --silent --no-audit --no-fund --no-package-lock --prefix build/axe axe-core@4

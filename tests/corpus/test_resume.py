@@ -118,7 +118,6 @@ def test_the_key_follows_what_changes_a_report_and_no_secret_goes_to_a_worker(mo
 
     variants = [
         {},
-        {"fast": True},
         {"suggestions": False},
         {"style": HouseStyle(allow=("regime",))},
     ]

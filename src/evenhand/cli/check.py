@@ -54,9 +54,7 @@ def check(
     ] = None,
     fast: Annotated[
         bool,
-        typer.Option(
-            "--fast", help="Use the small model: wording only, quicker, with no download."
-        ),
+        typer.Option("--fast", help="Check wording with a small model, if you have trained one."),
     ] = False,
     model: ModelOption = None,
     no_suggestions: Annotated[

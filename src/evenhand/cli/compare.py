@@ -84,7 +84,7 @@ def compare(
         Path | None, _option("FOLDER", "Write the page, charts, tables, log and methods here.")
     ] = None,
     fast: Annotated[
-        bool, typer.Option("--fast", help="Check texts with the small model, for wording only.")
+        bool, typer.Option("--fast", help="Check wording with a small model, if you have one.")
     ] = False,
     config: Annotated[
         Path | None, _option("FILE", "The house style. By default, the nearest evenhand.toml.")

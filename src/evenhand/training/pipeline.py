@@ -84,11 +84,11 @@ def spanish(run: Run) -> None:
     train_arguments("es", run.data, run.store, run.weights, run.work, run.log)
 
 
-_ON_ANY_MACHINE = (adapter, embedder, heads, generator, slant)
-# These take minutes on a GPU and a day or more without one, so they run only when named.
-_BEST_ON_A_GPU = (fast, arguments, spanish)
+_BY_DEFAULT = (adapter, embedder, heads, generator, slant)
+# These add hours or days without a GPU.
+_WHEN_NAMED = (fast, arguments, spanish)
 
 STEPS: dict[str, Callable[[Run], None]] = {
-    step.__name__: step for step in (*_ON_ANY_MACHINE, *_BEST_ON_A_GPU)
+    step.__name__: step for step in (*_BY_DEFAULT, *_WHEN_NAMED)
 }
-DEFAULT_STEPS = tuple(step.__name__ for step in _ON_ANY_MACHINE)
+DEFAULT_STEPS = tuple(step.__name__ for step in _BY_DEFAULT)

@@ -21,7 +21,6 @@ def options_for(
     all_stereotypes: bool = False,
     descriptors: Iterable[str] | None = None,
     top_indicators: int = TOP_INDICATORS,
-    fast: bool = False,
 ) -> CheckOptions:
     """The server's house style, with a request's choices. No request can name a file or a host."""
     return check_options(
@@ -33,7 +32,6 @@ def options_for(
         generate=False,
         endpoint=None,
         slant=slant_options(descriptors, top_indicators),
-        fast=fast,
     )
 
 

@@ -23,10 +23,8 @@ from evenhand.training.network import AdaptedEncoder
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _CHECKPOINT_STEPS = 500 if DEVICE == "cuda" else 25
 _TRIAGE_WORDS = 64
-# How much of a step's triage messages each source gives. The public sets alone teach that
-# naming a group is hate.
+# How much of a step's triage messages each source gives, beside the recipe's contrasts.
 _TRIAGE_SHARES = {
-    "contrasts": 5.0,
     "stereotypes": 1.0,
     "implicit-hate": 1.2,
     "implicit-other": 0.7,
@@ -46,6 +44,8 @@ class Recipe:
     annotated_per_step: int = 10
     written_per_step: int = 4
     triage_per_step: int = 22
+    # The public sets alone teach that naming a group is hate.
+    contrasts_share: float = 5.0
     # There is little Spanish, so each message comes round more often than an English one.
     spanish_repeats: int = 4
     seed: int = 7
@@ -76,7 +76,8 @@ def _steps(messages: Sequence[Message], cutter: FormCutter, recipe: Recipe) -> I
         )
         if group
     ]
-    shares = {name: share for name, share in _TRIAGE_SHARES.items() if sources[name]}
+    wanted = {"contrasts": recipe.contrasts_share, **_TRIAGE_SHARES}
+    shares = {name: share for name, share in wanted.items() if sources[name]}
     harmless = [m for m in sources["sbic"] if not any(m.signals.values())]
     while True:
         arguments = (next(stream) for stream, count in streams for _ in range(count))
@@ -121,7 +122,7 @@ def fit(
         done = saved["done"]
     steps = _steps(messages, FormCutter(backbone / TOKENIZER_FILE), recipe)
     network.train()
-    for step, rows in islice(enumerate(steps), done, recipe.steps):
+    for step, rows in zip(range(done, recipe.steps), islice(steps, done, None), strict=False):
         warmth = min(1, (step + 1) / (0.06 * recipe.steps))
         optimiser.param_groups[0]["lr"] = recipe.rate * warmth * (1 - step / recipe.steps)
         optimiser.zero_grad()

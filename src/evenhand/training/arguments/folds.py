@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -69,19 +69,18 @@ def fit_fold(
     return _fitted(network, list(zip(unseen, states, strict=True)))
 
 
-def finish(
+def train_on(
     backbone: Path,
     messages: Sequence[Message],
     recipe: Recipe,
-    first: Fitted,
+    earlier: Fitted,
     checkpoint: Path,
     log: Callable[[str], None],
 ) -> Fitted:
-    """Trains the first fold's model on, with every message, and most on those that it lacked."""
-    shorter = replace(recipe, steps=recipe.steps // 3, rate=recipe.rate / 2, seed=recipe.seed + 1)
-    network = new_network(backbone, shorter)
-    for module, tensors in ((network.encoder, first.adapter), (network.heads, first.heads)):
+    """Goes on from the first fold's model, with every message, and most with those it lacked."""
+    network = new_network(backbone, recipe)
+    for module, tensors in ((network.encoder, earlier.adapter), (network.heads, earlier.heads)):
         module.load_state_dict({name: torch.tensor(tensor) for name, tensor in tensors.items()})
     lacked = [message for message in messages if message.fold(FOLDS) == 0]
-    fit(network, backbone, [*messages, *lacked, *lacked], shorter, checkpoint, log)
+    fit(network, backbone, [*messages, *lacked, *lacked], recipe, checkpoint, log)
     return _fitted(network, [])

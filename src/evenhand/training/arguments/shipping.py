@@ -13,13 +13,32 @@ from evenhand.inference.message_encoder import FormCutter
 from evenhand.inference.store import ModelStore
 from evenhand.training.arguments.corpus import training_messages
 from evenhand.training.arguments.fitting import DEVICE, Recipe
-from evenhand.training.arguments.folds import FOLDS, Fitted, finish, fit_fold
+from evenhand.training.arguments.folds import FOLDS, Fitted, fit_fold, train_on
 from evenhand.training.arguments.scoring import MEASURES, score
 from evenhand.training.arguments.tuning import HeldOut, choose_decoding, choose_thresholds, decoded
 from evenhand.training.export import export_adapter, export_head, measure_encoder
 from evenhand.training.public_data import PublicData
 
-RECIPES: dict[Language, Recipe] = {"en": Recipe(), "es": Recipe(300, 1e-3, triage_per_step=20)}
+# Settings are chosen after the first stage, on what it held out. The last one is for triage.
+STAGES: dict[Language, tuple[Recipe, ...]] = {
+    "en": (
+        Recipe(),
+        Recipe(141, 6e-4, seed=8),
+        Recipe(
+            175,
+            8e-4,
+            annotated_per_step=3,
+            written_per_step=2,
+            triage_per_step=44,
+            contrasts_share=12,
+            seed=9,
+        ),
+    ),
+    "es": (
+        Recipe(300, 1e-3, triage_per_step=20),
+        Recipe(100, 6e-4, annotated_per_step=6, triage_per_step=32, contrasts_share=12, seed=8),
+    ),
+}
 # There is too little Spanish to learn from alone.
 _TAUGHT_IN: dict[Language, tuple[Language, ...]] = {"en": ("en",), "es": ("en", "es")}
 _SOURCES = ("asohmo train and dev", "implicit-hate", "sbic dev", "model-written examples")
@@ -41,7 +60,8 @@ def ship(
         lambda text: cutter.cut([word.form for word in words_of(text)])[0],
         [message.text for message, _ in own[:: max(1, len(own) // _RANGE_SAMPLE)]],
     )
-    export_adapter(weights, model, tensors, {"data": _SOURCES, **asdict(RECIPES[language])})
+    stages = [asdict(recipe) for recipe in STAGES[language]]
+    export_adapter(weights, model, tensors, {"data": _SOURCES, "stages": stages})
     settings = {
         "decoding": asdict(decoding),
         "thresholds": choose_thresholds(own),
@@ -61,11 +81,14 @@ def train_arguments(
     backbone = store.backbone(MODEL_FOR[language].backbone)
     messages = training_messages(data, _TAUGHT_IN[language])
 
-    recipe = RECIPES[language]
+    first, *later = STAGES[language]
     # Each further fold costs another hour on a CPU.
     folds = [
-        fit_fold(backbone, messages, recipe, fold, work / f"tagger-{language}-{fold}.pt", log)
+        fit_fold(backbone, messages, first, fold, work / f"tagger-{language}-fold{fold}.pt", log)
         for fold in range(FOLDS if DEVICE == "cuda" else 1)
     ]
-    fitted = finish(backbone, messages, recipe, folds[0], work / f"tagger-{language}.pt", log)
+    fitted = folds[0]
+    for stage, recipe in enumerate(later, 2):
+        checkpoint = work / f"tagger-{language}-stage{stage}.pt"
+        fitted = train_on(backbone, messages, recipe, fitted, checkpoint, log)
     ship(language, fitted, [each for fold in folds for each in fold.scores()], backbone, weights)

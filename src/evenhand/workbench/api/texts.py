@@ -33,7 +33,6 @@ class CheckRequest(TextRequest):
     all_stereotypes: bool = False
     descriptors: list[str] | None = Field(None, max_length=limits.DESCRIPTORS)
     top_indicators: int = Field(TOP_INDICATORS, ge=1, le=MOST_INDICATORS)
-    fast: bool = False
 
 
 class CounterRequest(TextRequest):
