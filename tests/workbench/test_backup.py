@@ -38,7 +38,7 @@ PAGES = {
     "/api/v1/collections/1/documents/1": "Check the figure",
     "/compare/1/files/comparison.json": "Herald",
     "/studies/forum/": "Forum comments",
-    "/studies/forum/audit/": "2 annotators",
+    "/studies/forum/audit/": "3 annotators: 3 too-few-pairs",
     "/studies/parts/consensus/?question=components": "conclusion: Close the gate keep it shut",
 }
 
