@@ -29,13 +29,11 @@ from evenhand.cli.output import (
     refuse_to_overwrite,
     tell,
 )
+from evenhand.cli.warnings import telling_warnings
 from evenhand.settings.slant import TOP_INDICATORS, slant_options
 
 if TYPE_CHECKING:
     from evenhand.checker.report import Report
-
-# A corpus can have a warning on every row. The reports keep them all.
-_MOST_WARNINGS = 20
 
 
 def check(
@@ -165,12 +163,4 @@ def check(
 def _warning(reports: Iterable["Report"]) -> Iterator["Report"]:
     from evenhand.checker.fallback import FELL_BACK
 
-    count = 0
-    for report in reports:
-        for warning in report.warnings:
-            # The fallback was told of once, when it happened.
-            if not warning.startswith(FELL_BACK) and (count := count + 1) <= _MOST_WARNINGS:
-                tell(f"warning: {report.id}: {warning}")
-        yield report
-    if count > _MOST_WARNINGS:
-        tell(f"warning: {count - _MOST_WARNINGS:,} more, which --format jsonl lists.")
+    return telling_warnings(reports, told=(FELL_BACK,))

@@ -1,7 +1,7 @@
 """`evenhand counter`."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
@@ -22,13 +22,12 @@ from evenhand.cli.inputs import (
 )
 from evenhand.cli.model_option import ModelOption
 from evenhand.cli.output import OutputOption, open_output, refuse_to_overwrite, tell
+from evenhand.cli.warnings import telling_warnings
 from evenhand.errors import SettingsError
 from evenhand.settings.counter import ALTERNATIVES, CounterOptions
 
 if TYPE_CHECKING:
     from evenhand.checker.counter_report import CounterReport
-
-_MOST_WARNINGS = 20
 
 
 class View(StrEnum):
@@ -126,7 +125,7 @@ def counter(
     # The first loads the models, so a failure to fetch them comes before any output.
     reports = chain([counterer.counter(first, corrections)], counterer.counter_all(rest))
     with open_output(output) as stream:
-        _write(_warning(reports), format, stream)
+        _write(telling_warnings(reports), format, stream)
     raise typer.Exit(inputs.status)
 
 
@@ -137,17 +136,6 @@ def _parsed(parts: str) -> Any:
         raise SettingsError(
             f"""--parts: is not JSON ({error}). Write it as '{{"collective": "tenants"}}'."""
         ) from None
-
-
-def _warning(reports: Iterable["CounterReport"]) -> Iterator["CounterReport"]:
-    count = 0
-    for report in reports:
-        for warning in report.warnings:
-            if (count := count + 1) <= _MOST_WARNINGS:
-                tell(f"warning: {report.id}: {warning}")
-        yield report
-    if count > _MOST_WARNINGS:
-        tell(f"warning: {count - _MOST_WARNINGS:,} more, which --format jsonl lists.")
 
 
 def _write(reports: Iterable["CounterReport"], view: View, stream: TextIO) -> None:

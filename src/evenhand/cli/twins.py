@@ -21,6 +21,7 @@ from evenhand.cli.inputs import (
     TextOption,
 )
 from evenhand.cli.output import OutputOption, Status, open_output, refuse_to_overwrite, tell
+from evenhand.cli.warnings import telling_warnings
 from evenhand.errors import InputError, SettingsError
 from evenhand.formats.options import STANDARD_INPUT, ReadOptions
 
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
     from evenhand.counterfactuals.flipping import Item
     from evenhand.counterfactuals.records import TwinSet
     from evenhand.counterfactuals.request import Request
-
-_MOST_WARNINGS = 20
 
 
 class Format(StrEnum):
@@ -171,9 +170,7 @@ def _write(results: Iterable["TwinSet"], view: Format, output: Path | None) -> N
     }[view]
     counts = Counter[str]()
     with open_output(output) as stream:
-        write(_counting(results, counts), stream)
-    if counts["warnings"] > _MOST_WARNINGS:
-        tell(f"warning: {counts['warnings'] - _MOST_WARNINGS:,} more, which --format jsonl lists.")
+        write(_counting(telling_warnings(results), counts), stream)
     if view is Format.CSV and counts["none"]:
         _note(f"documents left out for having no twin: {counts['none']:,}. --format text says why.")
     if view is Format.CSV and counts["review"]:
@@ -184,8 +181,4 @@ def _counting(results: Iterable["TwinSet"], counts: Counter[str]) -> Iterator["T
     for result in results:
         counts["none"] += not result.twins
         counts["review"] += sum(twin.needs_review for twin in result.twins)
-        for warning in result.warnings:
-            counts["warnings"] += 1
-            if counts["warnings"] <= _MOST_WARNINGS:
-                tell(f"warning: {result.id}: {warning}")
         yield result

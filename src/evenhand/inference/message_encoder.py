@@ -21,7 +21,7 @@ class FormCutter:
     def __init__(self, tokenizer_file: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._first, self._last = self._tokenizer.encode("").ids
-        self.mask_id: int = self._tokenizer.token_to_id("<mask>")
+        self.mask_id = self._tokenizer.token_to_id("<mask>") or self._last
         self.pieces = lru_cache(maxsize=1 << 16)(self._pieces)
 
     def _pieces(self, form: str) -> list[int]:

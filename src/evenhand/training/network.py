@@ -49,7 +49,8 @@ def _attend_padded(mask: Tensor, qkv: Tensor) -> Tensor:
     batch, length = mask.shape[0], mask.shape[-1]
     q, k, v = qkv.view(batch, length, 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
     scores = (q @ k.transpose(-1, -2)).float() / math.sqrt(q.shape[-1]) + mask
-    return (scores.softmax(-1).to(qkv.dtype) @ v).transpose(1, 2).reshape(-1, WIDTH)
+    attended: Tensor = scores.softmax(-1).to(qkv.dtype) @ v
+    return attended.transpose(1, 2).reshape(-1, WIDTH)
 
 
 def _attend_apart(sizes: list[int], qkv: Tensor) -> Tensor:
@@ -125,9 +126,9 @@ class AdaptedEncoder(nn.Module):
         """Each text's states below the adapter, which training does not change. No padding."""
         sizes, x = [len(ids) for ids in texts], torch.cat([self._embed(ids) for ids in texts])
         lower = slice(self._first_adapted)
-        return self._through(lower, x, partial(_attend_apart, sizes)).split(sizes)
+        return torch.split(self._through(lower, x, partial(_attend_apart, sizes)), sizes)
 
     def adapted_states(self, frozen: Sequence[Tensor]) -> Sequence[Tensor]:
         sizes, upper = [len(states) for states in frozen], slice(self._first_adapted, None)
         x = self._through(upper, torch.cat(list(frozen)), partial(_attend_apart, sizes))
-        return x.float().split(sizes)
+        return torch.split(x.float(), sizes)

@@ -71,8 +71,9 @@ def _calibrated(held_out: Sequence[HeldOut], decoding: Decoding) -> Decoding:
     outcomes["argumentative"] = [(s.argumentative, bool(m.argumentative)) for m, s in held_out]
     lines = {}
     for name, rows in outcomes.items():
-        if len({raw for raw, _ in rows}) > 1:
-            slope, intercept = np.polyfit(*np.array(rows, float).T, 1)
+        if len({confidence for confidence, _ in rows}) > 1:
+            raw, right = np.array(rows, float).T
+            slope, intercept = np.polyfit(raw, right, 1)
             lines[name] = (round(float(intercept), 3), round(float(slope), 3))
     return replace(decoding, calibration=lines)
 
@@ -90,7 +91,7 @@ def choose_decoding(held_out: Sequence[HeldOut]) -> Decoding:
 def choose_thresholds(held_out: Sequence[HeldOut]) -> dict[str, float]:
     """Each source of messages has an equal say, so that the largest does not decide."""
     candidates = np.arange(0.3, 0.91, 0.05).round(2)
-    thresholds = {}
+    thresholds: dict[str, float] = {}
     for at, signal in enumerate(SIGNALS):
         passing: dict[tuple[bool, str], list[float]] = {}
         for message, scores in held_out:

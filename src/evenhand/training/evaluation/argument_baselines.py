@@ -102,7 +102,8 @@ def _embeddings(backbone: Path, messages: Sequence[Message]) -> tuple[Features, 
         ids, bounds = cutter.cut(_forms(message))
         last = encoder(torch.tensor([ids]), torch.tensor([len(ids)]))[0].numpy()
         for kept, pieces in zip(layers, (last, table[ids]), strict=True):
-            kept[message.text] = np.add.reduceat(pieces, bounds)[:-1] / np.diff(bounds)[:, None]
+            sums = np.add.reduceat(pieces, bounds)[:-1]
+            kept[message.text] = (sums / np.diff(bounds)[:, None]).astype(np.float32)
     return (lambda m: layers[0][m.text]), (lambda m: layers[1][m.text])
 
 
