@@ -130,7 +130,8 @@ def train_on_study(
         # What is measured is what was written, rounding and all.
         new, held_out = ShippedWeights(partial), _read(task, parts.held_out)
         figures = compare(
-            *(_tallies(task, weights, held_out) for weights in (task.shipped, new)),
+            _tallies(task, task.shipped, held_out),
+            _tallies(task, new, held_out),
             task.measures,
             averaged=[measure for measure in task.measures if measure != FALSE_ALARMS],
         )
