@@ -51,6 +51,8 @@ def open_progress(output: Path | None, key: str, *, resume: bool) -> Iterator[Pr
         if path and progress and not progress.is_worth_keeping:
             with suppress(OSError):
                 path.unlink()
+                # SQLite leaves a killed run's spent journal, unless this run wrote too.
+                path.with_name(f"{path.name}-journal").unlink()
 
 
 def _beside(output: Path) -> Path:
