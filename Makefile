@@ -5,17 +5,20 @@ AXE := build/axe/node_modules/axe-core/axe.min.js
 # One process a core. A file stays in one process, since its tests share servers and models.
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test test-postgres lint
+.PHONY: demo test test-postgres lint models
 
 demo: $(VENV)/installed
 	$(BIN)/evenhand check examples/article.md
 
-test: $(VENV)/installed-for-tests $(AXE) lint
-	$(BIN)/evenhand models fetch encoder embedder generator tagger spanish-tagger
+test: lint models $(AXE)
 	$(PYTEST)
 
+# The reading pages are driven in a browser only once. What they store is tested on both databases.
 test-postgres: $(VENV)/installed-for-tests $(AXE)
-	.ci/postgres $(PYTEST) tests/workbench
+	.ci/postgres $(PYTEST) tests/workbench -k "not (test_editor_page or test_reading_pages or test_rechecking)"
+
+models: $(VENV)/installed-for-tests
+	$(BIN)/evenhand models fetch encoder embedder generator tagger spanish-tagger
 
 lint: $(VENV)/installed-for-tests
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,14 +43,18 @@ def mean_cosine(one: Floats, other: Floats) -> float:
 
 
 def _write_encoder(
-    folder: Path, backbone: Path, adapter: Mapping[str, Floats], precision: "Precision"
+    folder: Path,
+    backbone: Path,
+    adapter: Mapping[str, Floats],
+    precision: "Precision",
+    least: float = LEAST_AGREEMENT,
 ) -> bool:
     from evenhand.inference.encoder_graph import encoder_graph
 
     (folder / GRAPH_FILE).write_bytes(encoder_graph(backbone / WEIGHTS_FILE, adapter, precision))
     ids = adapter["probe.ids"].astype(np.int64)
     (states,) = open_graph(folder / GRAPH_FILE).run(["last"], {"ids": ids})
-    return mean_cosine(states, adapter["probe.states"]) >= LEAST_AGREEMENT
+    return mean_cosine(states, adapter["probe.states"]) >= least
 
 
 def _write_generator(
@@ -66,7 +71,13 @@ def _write_generator(
 
 
 ENCODER = Model("encoder", "reads every sentence", ROBERTA, _write_encoder)
-EMBEDDER = Model("embedder", "matches words and sentences by meaning", MINILM, _write_encoder)
+# Without VNNI its int8 graph overflows a little, and agrees to 0.977 where seven bits give 0.984.
+EMBEDDER = Model(
+    "embedder",
+    "matches words and sentences by meaning",
+    MINILM,
+    partial(_write_encoder, least=0.98),
+)
 GENERATOR = Model(
     "generator", "words the stereotype in a sentence", FLAN_T5, _write_generator, by_default=False
 )
