@@ -87,4 +87,4 @@ ARGUMENTS = Model(
 SPANISH = Model(
     "spanish-tagger", "takes Spanish messages apart", XLM_ROBERTA, _write_encoder, by_default=False
 )
-MODELS = {model.name: model for model in (ENCODER, EMBEDDER, GENERATOR, ARGUMENTS)}
+MODELS = {model.name: model for model in (ENCODER, EMBEDDER, GENERATOR, ARGUMENTS, SPANISH)}

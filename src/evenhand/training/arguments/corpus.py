@@ -130,6 +130,8 @@ def sbic(data: PublicData) -> list[Message]:
 
 def training_messages(data: PublicData, languages: tuple[Language, ...]) -> list[Message]:
     messages = [*stereotype_contrasts(), *implicit_hate(data), *sbic(data)]
+    goodwill = written_triage(EXAMPLES / "goodwill-en.tsv", "en")
+    messages += [replace(message, source="goodwill") for message in goodwill]
     for language in languages:
         messages += asohmo(data, language, "train", "dev")
         messages += written_arguments(EXAMPLES / f"arguments-{language}.tsv", language)

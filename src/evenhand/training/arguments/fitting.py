@@ -46,6 +46,8 @@ class Recipe:
     triage_per_step: int = 22
     # The public sets alone teach that naming a group is hate.
     contrasts_share: float = 5.0
+    # Kind wishes and everyday demands, which are worded like threats and hateful demands.
+    goodwill_share: float = 0.0
     # There is little Spanish, so each message comes round more often than an English one.
     spanish_repeats: int = 4
     seed: int = 7
@@ -76,8 +78,8 @@ def _steps(messages: Sequence[Message], cutter: FormCutter, recipe: Recipe) -> I
         )
         if group
     ]
-    wanted = {"contrasts": recipe.contrasts_share, **_TRIAGE_SHARES}
-    shares = {name: share for name, share in wanted.items() if sources[name]}
+    wanted = {"contrasts": recipe.contrasts_share, "goodwill": recipe.goodwill_share}
+    shares = {name: share for name, share in (wanted | _TRIAGE_SHARES).items() if sources[name]}
     harmless = [m for m in sources["sbic"] if not any(m.signals.values())]
     while True:
         arguments = (next(stream) for stream, count in streams for _ in range(count))

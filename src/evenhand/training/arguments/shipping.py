@@ -19,7 +19,7 @@ from evenhand.training.arguments.tuning import HeldOut, choose_decoding, choose_
 from evenhand.training.export import export_adapter, export_head, measure_encoder
 from evenhand.training.public_data import PublicData
 
-# Settings are chosen after the first stage, on what it held out. The last one is for triage.
+# Settings are chosen after the first stage, on what it held out. The last ones are for triage.
 STAGES: dict[Language, tuple[Recipe, ...]] = {
     "en": (
         Recipe(),
@@ -32,6 +32,16 @@ STAGES: dict[Language, tuple[Recipe, ...]] = {
             triage_per_step=44,
             contrasts_share=12,
             seed=9,
+        ),
+        Recipe(
+            60,
+            4e-4,
+            annotated_per_step=4,
+            written_per_step=2,
+            triage_per_step=44,
+            contrasts_share=14,
+            goodwill_share=4,
+            seed=10,
         ),
     ),
     "es": (

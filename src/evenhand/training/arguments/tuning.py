@@ -9,6 +9,7 @@ from evenhand.arguments.corrections import Corrections
 from evenhand.arguments.decoding import Decoding, decode
 from evenhand.arguments.records import PARTS, PREMISES, SIGNALS
 from evenhand.arguments.scores import Scores
+from evenhand.arguments.triage import TO_REPORT
 from evenhand.training.arguments.message import Message
 from evenhand.training.arguments.scoring import MEASURES, Pair, marked_words, score
 
@@ -90,9 +91,10 @@ def choose_decoding(held_out: Sequence[HeldOut]) -> Decoding:
 
 def choose_thresholds(held_out: Sequence[HeldOut]) -> dict[str, float]:
     """Each source of messages has an equal say, so that the largest does not decide."""
-    candidates = np.arange(0.3, 0.91, 0.05).round(2)
     thresholds: dict[str, float] = {}
     for at, signal in enumerate(SIGNALS):
+        # Nobody is reported for what is less likely than not.
+        candidates = np.arange(0.5 if signal in TO_REPORT else 0.3, 0.91, 0.05).round(2)
         passing: dict[tuple[bool, str], list[float]] = {}
         for message, scores in held_out:
             if (label := message.signals.get(signal)) is not None and not 0.1 < label < 0.8:
