@@ -91,10 +91,13 @@ def choose_decoding(held_out: Sequence[HeldOut]) -> Decoding:
 
 def choose_thresholds(held_out: Sequence[HeldOut]) -> dict[str, float]:
     """Each source of messages has an equal say, so that the largest does not decide."""
+    candidates = np.arange(0.3, 0.91, 0.05).round(2)
     thresholds: dict[str, float] = {}
     for at, signal in enumerate(SIGNALS):
-        # Nobody is reported for what is less likely than not.
-        candidates = np.arange(0.5 if signal in TO_REPORT else 0.3, 0.91, 0.05).round(2)
+        if signal in TO_REPORT:
+            # Too few are held out to choose by, so they are reported when likelier than not.
+            thresholds[signal] = 0.5
+            continue
         passing: dict[tuple[bool, str], list[float]] = {}
         for message, scores in held_out:
             if (label := message.signals.get(signal)) is not None and not 0.1 < label < 0.8:
