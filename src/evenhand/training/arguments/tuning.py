@@ -27,8 +27,8 @@ _ARGUING = ("argumentative", "argumentative", *PREMISES)
 _SEARCH: dict[str, tuple[Sequence[float], Sequence[str]]] = {
     "switch_inside_clause": ((2.0, 3.0, 5.0, 8.0), PREMISES),
     "switch_at_break": ((0.5, 1.5, 3.0), PREMISES),
-    "justification_bonus": ((0.0, 0.5, 1.0), PREMISES),
     "conclusion_bonus": ((0.0, 0.5, 1.0, 1.5), PREMISES),
+    "justification_bonus": ((0.0, 0.5, 1.0), PREMISES),
     "argumentative_floor": ((0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8), _ARGUING),
     "property_threshold": (_THRESHOLDS, _CLAIM),
     "collective_threshold": (_THRESHOLDS, _CLAIM),
