@@ -13,9 +13,9 @@ demo: $(VENV)/installed
 test: lint models $(AXE)
 	$(PYTEST)
 
-# The reading pages are driven in a browser only once. What they store is tested on both databases.
+# Only studies and comparisons go through a browser again. What other pages store is tested on both.
 test-postgres: $(VENV)/installed-for-tests $(AXE)
-	.ci/postgres $(PYTEST) tests/workbench -k "not (test_editor_page or test_reading_pages or test_rechecking)"
+	.ci/postgres $(PYTEST) tests/workbench -k "not (_page.py or _pages.py or test_rechecking)"
 
 models: $(VENV)/installed-for-tests
 	$(BIN)/evenhand models fetch encoder embedder generator tagger spanish-tagger

@@ -35,6 +35,7 @@ def test_a_whole_study(serve, new_page, log_in, tmp_path):
     lead.get_by_label("Pairs to add").fill("11")
     lead.get_by_role("button", name="Make twins").click()
     lead.get_by_role("link", name="Review 11 pairs").click()
+    expect(lead.get_by_role("button", name="Save these 11")).to_be_visible()
     for approve in lead.get_by_label("Approve").all():
         approve.check()
     lead.get_by_role("button", name="Save these 11").click()

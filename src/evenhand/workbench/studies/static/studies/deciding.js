@@ -19,6 +19,8 @@ async function decide(answers) {
 
 for (const button of document.querySelectorAll("[data-take]")) {
   button.addEventListener("click", () => sheet.show(setup.text, setup.given[button.dataset.take]));
+  // Until now a click would have been lost.
+  button.disabled = false;
 }
 byId("withdraw")?.addEventListener("click", () => decide(null));
 byId("form").addEventListener("submit", (event) => {
