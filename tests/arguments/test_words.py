@@ -65,3 +65,7 @@ def test_words_are_in_order_and_inside_the_text(text):
 )
 def test_the_language_is_told(text, language):
     assert language_of(words_of(text)) == language
+
+
+def test_a_one_is_an_i_unless_it_stands_beside_one():
+    assert forms("1iars are ki11ing it, 1diots") == ["liars", "are", "killing", "it", ",", "idiots"]

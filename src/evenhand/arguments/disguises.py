@@ -8,6 +8,8 @@ from evenhand.text.tokens import fold
 
 _LOOK_ALIKES = str.maketrans("аеорсухіјѕԁкмтαεικορνυχ", "aeopcyxijsdkmtaeikopvux")
 _STAND_INS = str.maketrans("013457@$!|€", "oieastasile")
+# A 1 is usually an i, but words hardly ever double that letter.
+_ONES_BESIDE_I = re.compile(r"(?<=i)1+|1+(?=i)")
 _ORDINARY_WITH_DIGITS = re.compile(r"[$€]?\d[\d.,:]*(?:st|nd|rd|th|s|k|m|bn|am|pm|x|h|yo|º|ª)?")
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 _GAPS = re.compile(r"[ ._*-]")
@@ -27,5 +29,5 @@ def undisguise(word: str, *, spaced_out: bool = False) -> str:
         letters = sum(map(str.isalpha, plain))
         numbered = _ORDINARY_WITH_DIGITS.fullmatch(plain) or re.search(r"\d{3}|\d\d$|\d-", plain)
         if letters >= 2 and not numbered:
-            plain = plain.translate(_STAND_INS)
+            plain = _ONES_BESIDE_I.sub(lambda ones: "l" * len(ones[0]), plain).translate(_STAND_INS)
     return _STRETCHED.sub(r"\1\1", plain)
