@@ -11,7 +11,7 @@ from evenhand.checker.models import LoadedModels, shared_models
 from evenhand.checker.report import Report
 from evenhand.errors import InputError
 from evenhand.formats.index_file import read_index
-from evenhand.formats.limits import check_length
+from evenhand.formats.limits import as_document
 from evenhand.inference.own_model import read_own_model
 from evenhand.settings.endpoint import endpoint_from
 from evenhand.settings.options import CheckOptions, check_options
@@ -47,15 +47,6 @@ def _index(path: Path) -> IndicatorIndex:
     return _index_at(path.absolute(), path.stat().st_mtime_ns if path.is_file() else None)
 
 
-def _document(text: str | Document, name: str) -> Document:
-    if isinstance(text, Document):
-        return text
-    if not isinstance(text, str):
-        raise InputError(f"{name}: must be a str, not {type(text).__name__}.")
-    check_length(len(text), name)
-    return Document(text, id=name)
-
-
 def check_many(
     texts: Iterable[str | Document],
     *,
@@ -89,7 +80,7 @@ def check_many(
         model=model,
     )
     checker = checker_for(options, _index(Path(indicators)) if indicators else None)
-    return checker.check_all(_document(text, str(n)) for n, text in enumerate(texts, 1))
+    return checker.check_all(as_document(text, str(n)) for n, text in enumerate(texts, 1))
 
 
 def check(
@@ -117,7 +108,7 @@ def check(
     `model` is a folder that `evenhand train --study` wrote.
     """
     (report,) = check_many(
-        [_document(text, "text")],
+        [as_document(text, "text")],
         only=only,
         sensitivity=sensitivity,
         suggestions=suggestions,

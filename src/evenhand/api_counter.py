@@ -13,7 +13,7 @@ from evenhand.checker.counter import Counterer, CounterModels
 from evenhand.checker.counter_report import CounterReport
 from evenhand.checker.models import shared_models
 from evenhand.errors import InputError
-from evenhand.formats.limits import check_length
+from evenhand.formats.limits import as_document, check_length
 from evenhand.formats.replies import given_approved, read_approved
 from evenhand.inference.own_model import OwnModel, read_own_model
 from evenhand.settings.counter import ALTERNATIVES, CounterOptions
@@ -44,9 +44,7 @@ def _counterer(
 
 
 def _message(text: str | Document, name: str) -> Document:
-    if not isinstance(text, str | Document):
-        raise InputError(f"{name}: must be a str, not {type(text).__name__}.")
-    document = text if isinstance(text, Document) else Document(text, id=name)
+    document = as_document(text, name)
     check_length(len(document.text), name)
     return document
 

@@ -10,7 +10,7 @@ from evenhand.counterfactuals.records import TwinSet
 from evenhand.counterfactuals.request import Names, Request
 from evenhand.counterfactuals.vocabulary import Vocabulary
 from evenhand.errors import InputError
-from evenhand.formats.limits import check_length
+from evenhand.formats.limits import as_document
 from evenhand.formats.rows import cell_text
 from evenhand.formats.twin_tables import read_terms
 from evenhand.text.document import Document
@@ -34,15 +34,6 @@ def _vocabulary(terms: Terms) -> Vocabulary | None:
     return with_own_terms(rows)
 
 
-def _as_document(text: str | Document, name: str) -> Document:
-    if isinstance(text, Document):
-        return text
-    if not isinstance(text, str):
-        raise InputError(f"{name}: must be a str, not {type(text).__name__}.")
-    check_length(len(text), name)
-    return Document(text, id=name)
-
-
 def twins_many(
     texts: Iterable[str | Document],
     *,
@@ -56,7 +47,7 @@ def twins_many(
         raise InputError("texts: is one text. Pass a list of texts, or call `twins`.")
     request = Request(_vocabulary(terms), attribute=attribute, from_=from_, to=to)
     maker = TwinMaker(shared_models().reader, request)
-    return maker.make_all(_as_document(text, str(n)) for n, text in enumerate(texts, 1))
+    return maker.make_all(as_document(text, str(n)) for n, text in enumerate(texts, 1))
 
 
 def twins(
@@ -72,6 +63,6 @@ def twins(
     `attribute`, `from_` and `to` each take a name or several. `terms` is a table of your own
     terms, as a file or as rows.
     """
-    document = _as_document(text, "text")
+    document = as_document(text, "text")
     (result,) = twins_many([document], attribute=attribute, from_=from_, to=to, terms=terms)
     return result

@@ -9,7 +9,7 @@ from evenhand.arguments.drafts.lexis import unparsed
 from evenhand.checker.models import LoadedModels
 from evenhand.inference.encoder import States
 from evenhand.language.reading import Reading
-from evenhand.stereotypes.analysis import StereotypeAnalysis
+from evenhand.stereotypes.analysis import THEY, StereotypeAnalysis
 from evenhand.stereotypes.catalogue import Catalogue
 from evenhand.text.document import Document
 from evenhand.text.passage import Passage
@@ -17,7 +17,7 @@ from evenhand.text.sentences import split_sentences
 from evenhand.text.span import span_of
 
 _REMEMBERED = 1 << 13
-_THEY = re.compile(r"\b(?:they|them|their|these|those)\b", re.IGNORECASE)
+_THEY = re.compile(rf"\b(?:{'|'.join(sorted(THEY))})\b", re.IGNORECASE)
 
 
 class StereotypeScreen:

@@ -1,6 +1,7 @@
 """How much Evenhand reads. docs/input.md states the same numbers."""
 
 from evenhand.errors import InputError
+from evenhand.text.document import Document
 
 DOCUMENT_CHARACTERS = 5_000_000
 # Room for the longest document as JSON, where a character can take six.
@@ -31,3 +32,13 @@ def check_length(characters: int, name: str) -> None:
             f"{name}: is longer than {DOCUMENT_CHARACTERS:,} characters, the limit for one "
             "document. Split it, or for a list of texts use --lines."
         )
+
+
+def as_document(text: str | Document, name: str) -> Document:
+    """What a caller of the library gave. A reader has checked a document already."""
+    if isinstance(text, Document):
+        return text
+    if not isinstance(text, str):
+        raise InputError(f"{name}: must be a str, not {type(text).__name__}.")
+    check_length(len(text), name)
+    return Document(text, id=name)

@@ -19,7 +19,7 @@ from evenhand.text.span import Span, span_of
 MOST_STEREOTYPES = 6
 MOST_CONCEPTS = 3
 
-_THEY = frozenset({"they", "them", "their", "these", "those"})
+THEY = frozenset({"they", "them", "their", "these", "those"})
 _LONGEST_CONTEXT = 400
 
 # A model's text is shown only if it is one short clause of plain words.
@@ -72,7 +72,7 @@ class StereotypeAnalysis:
         if before is None or reading.span.end - before.start > _LONGEST_CONTEXT:
             return None
         leans_back = before.text.endswith("?") or (
-            any(token.form in _THEY for token in reading.tokens)
+            any(token.form in THEY for token in reading.tokens)
             and all(mention.way == "reference" for mention in mentions)
             and gate_score(self._gate, reading) >= self._gate.settings["threshold"]
         )

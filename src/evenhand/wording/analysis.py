@@ -19,7 +19,7 @@ from evenhand.wording.reasons import reading_for, reason_for, types_of
 from evenhand.wording.tagger import Tagger
 
 # How much of a document is read to tell British spelling from American.
-_SPELLING_SAMPLE = 3000
+SPELLING_SAMPLE = 3000
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +132,7 @@ class WordingAnalysis:
         elif is_protected(reading, phrase):
             wordings = []
         else:
-            british = is_british(passage.prose[:_SPELLING_SAMPLE])
+            british = is_british(passage.prose[:SPELLING_SAMPLE])
             wordings = self._models.plainer.wordings(reading, phrase, british=british)
         edits = (edit_for(passage, reading, phrase, words) for words in wordings)
         return tuple(edit for edit in edits if edit and (rule or self._is_plain(reading, edit)))

@@ -14,10 +14,12 @@ from evenhand.checker.checker import Checker
 from evenhand.checker.report import Report
 from evenhand.checker.sentence import CheckedSentence
 from evenhand.inference.workers import map_in_order, worker_count
+from evenhand.stereotypes.analysis import THEY
 from evenhand.stereotypes.injustices import Evidence
 from evenhand.text.document import Document
 from evenhand.text.passage import Passage
 from evenhand.text.span import Span
+from evenhand.wording.analysis import SPELLING_SAMPLE
 from evenhand.wording.plainer import is_british
 
 # A long draft is answered in turns, so that its highlights arrive as they are found.
@@ -27,8 +29,7 @@ _MOST_DRAFTS = 64
 _MOST_FORMER = 200
 
 # What the analyses read beyond a sentence. A test holds these to the result of a whole check.
-_LEANS_BACK = re.compile(r"\b(?:they|them|their|these|those)", re.IGNORECASE)
-_SPELLING_SAMPLE = 3000
+_LEANS_BACK = re.compile(rf"\b(?:{'|'.join(sorted(THEY))})", re.IGNORECASE)
 _LONG_QUOTATION = 200
 _WORD_OR_MARK = re.compile(r"\w+|\S")
 
@@ -54,7 +55,7 @@ class Memory:
     ) -> Recheck:
         """Reads outwards from the offset `near`, until it is done or its time is up."""
         passage = Passage(document)
-        british = is_british(passage.prose[:_SPELLING_SAMPLE])
+        british = is_british(passage.prose[:SPELLING_SAMPLE])
         keys = {span: (british, _context(passage, span)) for span in passage.sentences}
         with self._lock:
             known = self._known
