@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from evenhand.cli.output import FormatOption, OutputOption, TextOrJson, open_output, tell
-from evenhand.cli.serve import WorkspaceOption
+from evenhand.cli.serve import WorkspaceOption, use_workspace
 from evenhand.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,14 +20,8 @@ app = typer.Typer(
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="The account's name.")]
 
 
-def _open(workspace: Path | None, *, create: bool = False) -> None:
-    from evenhand.workbench.startup import start
-
-    start(workspace, create=create)
-
-
 def _account(name: str, workspace: Path | None) -> "User":
-    _open(workspace)
+    use_workspace(workspace)
     from evenhand.workbench.accounts.people import find_account
 
     return find_account(name)
@@ -43,7 +37,7 @@ def _ask_password() -> str:
 @app.command()
 def add(name: NameArgument, workspace: WorkspaceOption = None) -> None:
     """Make an account. The password is asked for, or read from standard input."""
-    _open(workspace, create=True)
+    use_workspace(workspace, create=True)
     from evenhand.workbench.accounts.people import create_account, has_accounts
 
     first = not has_accounts()
@@ -90,11 +84,11 @@ def token(
 
 @app.command()
 def revoke(
-    number: Annotated[int, typer.Argument(help="The token's number, which `list` shows.")],
+    number: Annotated[int, typer.Argument(metavar="NUMBER", help="As `list` shows it.")],
     workspace: WorkspaceOption = None,
 ) -> None:
     """Revoke an API token, at once."""
-    _open(workspace)
+    use_workspace(workspace)
     from evenhand.workbench.accounts.models import Token
 
     if not Token.objects.filter(pk=number).delete()[0]:
@@ -109,7 +103,7 @@ def list_accounts(
     output: OutputOption = None,
 ) -> None:
     """List the accounts and their tokens."""
-    _open(workspace)
+    use_workspace(workspace)
     from evenhand.workbench.accounts.listing import accounts_json, accounts_text
 
     with open_output(output) as stream:

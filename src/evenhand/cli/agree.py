@@ -37,7 +37,9 @@ def agree(
     annotator_columns: shared.WideOption = None,
     encoding: EncodingOption = None,
     sheet: SheetOption = None,
-    form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
+    form: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="The view.")
+    ] = Format.TEXT,
     output: OutputOption = None,
 ) -> None:
     """Measure how far annotators agree.

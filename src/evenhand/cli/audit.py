@@ -59,7 +59,9 @@ def audit(
     annotator_columns: shared.WideOption = None,
     encoding: EncodingOption = None,
     sheet: SheetOption = None,
-    form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
+    form: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="The view.")
+    ] = Format.TEXT,
     output: OutputOption = None,
 ) -> None:
     """Find whose ratings shift with the identity in the text.

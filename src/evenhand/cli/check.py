@@ -40,7 +40,11 @@ def check(
     paths: PathsArgument = None,
     text: TextOption = None,
     format: Annotated[
-        Format | None, typer.Option(case_sensitive=False, help="The view. By default, text.")
+        Format | None,
+        typer.Option(
+            case_sensitive=False,
+            help="The view. By default, text, or docx, sarif or parquet if --output ends so.",
+        ),
     ] = None,
     output: OutputOption = None,
     only: Annotated[
@@ -52,14 +56,17 @@ def check(
     ] = None,
     fast: Annotated[
         bool,
-        typer.Option("--fast", help="Check wording with a small model, if you have trained one."),
+        typer.Option(
+            "--fast",
+            help="Use the small model in the package. Wording only, unless --only names more.",
+        ),
     ] = False,
     model: ModelOption = None,
     no_suggestions: Annotated[
         bool, typer.Option("--no-suggestions", help="Do not look for plainer wordings.")
     ] = False,
     all_stereotypes: Annotated[
-        bool, typer.Option("--all-stereotypes", help="Show up to six a sentence, not the best.")
+        bool, typer.Option("--all-stereotypes", help="Show up to six stereotypes a sentence.")
     ] = False,
     generate: Annotated[
         bool, typer.Option("--generate", help="Let a local model propose stereotypes too (310 MB).")

@@ -84,7 +84,8 @@ def compare(
         Path | None, _option("FOLDER", "Write the page, charts, tables, log and methods here.")
     ] = None,
     fast: Annotated[
-        bool, typer.Option("--fast", help="Check wording with a small model, if you have one.")
+        bool,
+        typer.Option("--fast", help="Check wording only, with the small model in the package."),
     ] = False,
     config: Annotated[
         Path | None, _option("FILE", "The house style. By default, the nearest evenhand.toml.")

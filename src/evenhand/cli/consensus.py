@@ -29,7 +29,7 @@ def consensus(
         typer.Option(metavar="FILE", help="Flag those whom this saved audit calls biased."),
     ] = None,
     flag: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Flag this annotator. May be repeated.")
+        list[str] | None, typer.Option(metavar="NAME", help="Flag this annotator. Repeatable.")
     ] = None,
     flagged_weight: Annotated[
         float, typer.Option(metavar="W", help="What a flagged annotator counts; 0 drops them.")
@@ -47,7 +47,9 @@ def consensus(
     annotator_columns: shared.WideOption = None,
     encoding: EncodingOption = None,
     sheet: SheetOption = None,
-    form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
+    form: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="The view.")
+    ] = Format.TEXT,
     output: OutputOption = None,
 ) -> None:
     """Join the annotators' labels into one an item, or into the spans that most of them marked.

@@ -16,7 +16,10 @@ from evenhand.text.names import counted
 def convert(
     file: shared.FileArgument,
     to: Annotated[
-        Format, typer.Option(case_sensitive=False, help="The format to write; not mturk.")
+        Format,
+        typer.Option(
+            "--to", "--format", case_sensitive=False, help="The format to write; not mturk."
+        ),
     ],
     output: Annotated[
         Path | None,
@@ -25,7 +28,7 @@ def convert(
     source: shared.FromOption = None,
     question: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Keep only this question. May be repeated."),
+        typer.Option(metavar="NAME", help="Keep only this question. Repeatable."),
     ] = None,
     label_config: Annotated[
         Path | None,

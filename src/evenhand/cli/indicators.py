@@ -74,7 +74,9 @@ def export(
 def search(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="How an article is written.")],
     index: IndexArgument = None,
-    count: Annotated[int, typer.Option(min=1, metavar="M", help="How many to show.")] = 10,
+    count: Annotated[
+        int, typer.Option("--count", "--top", min=1, metavar="N", help="How many to show.")
+    ] = 10,
     format: Annotated[
         SearchFormat, typer.Option(case_sensitive=False, help="The view.")
     ] = SearchFormat.TEXT,

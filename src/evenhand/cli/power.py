@@ -38,7 +38,9 @@ def power(
         float, typer.Option("--power", metavar="SHARE", help="The chance of finding the shift.")
     ] = 0.8,
     rate: shared.RateOption = 0.05,
-    form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
+    form: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="The view.")
+    ] = Format.TEXT,
     output: OutputOption = None,
 ) -> None:
     """Work out how many pairs an audit needs.

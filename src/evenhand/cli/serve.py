@@ -1,29 +1,42 @@
 """`evenhand serve`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from evenhand.cli.output import tell
 from evenhand.workbench.limits import REQUESTS_A_MINUTE
 
+if TYPE_CHECKING:
+    from evenhand.workbench.workspace import Workspace
+
 WorkspaceOption = Annotated[
     Path | None,
     typer.Option(
         "--workspace",
-        metavar="DIR",
+        metavar="FOLDER",
         envvar="EVENHAND_WORKSPACE",
         help="The folder that holds the data. By default, one in your user data folder.",
     ),
 ]
 
 
+def use_workspace(folder: Path | None, *, create: bool = False) -> "Workspace":
+    """A command calls this before it imports any module that has Django models."""
+    from evenhand.workbench.startup import start
+
+    return start(folder, create=create)
+
+
 def serve(
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any but loopback needs accounts.")
+        str,
+        typer.Option(metavar="ADDRESS", help="Where to listen. Any but loopback needs accounts."),
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes a free one.")
+    ] = 8000,
     workspace: WorkspaceOption = None,
     public_url: Annotated[
         str | None,

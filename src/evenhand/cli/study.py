@@ -9,7 +9,7 @@ import typer
 from evenhand.cli import judgements as shared
 from evenhand.cli.inputs import EncodingOption, SheetOption, TextColumnOption
 from evenhand.cli.output import FormatOption, OutputOption, TextOrJson, open_output, tell
-from evenhand.cli.serve import WorkspaceOption
+from evenhand.cli.serve import WorkspaceOption, use_workspace
 from evenhand.errors import InputError, SettingsError
 from evenhand.formats.annotations.options import Format, ReadOptions
 from evenhand.text.names import counted
@@ -33,14 +33,8 @@ class RoleName(StrEnum):
     OWNER = "owner"
 
 
-def _open(workspace: Path | None, *, create: bool = False) -> None:
-    from evenhand.workbench.startup import start
-
-    start(workspace, create=create)
-
-
 def _study(name: str, workspace: Path | None) -> "Study":
-    _open(workspace)
+    use_workspace(workspace)
     from evenhand.workbench.studies.creation import find_study
 
     return find_study(name)
@@ -75,7 +69,9 @@ def _make_twins(study: "Study", pairs: int, attribute: tuple[str, ...]) -> None:
 
 @app.command()
 def template(
-    name: Annotated[str, typer.Argument(help="toxicity, wording, slant or argument.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="toxicity, wording, slant or argument.")
+    ],
     output: OutputOption = None,
 ) -> None:
     """Print a TOML file to start from."""
@@ -101,7 +97,7 @@ def create(
     from evenhand.workbench.studies.spec import read_spec
 
     spec = read_spec(file)
-    _open(workspace, create=True)
+    use_workspace(workspace, create=True)
     from evenhand.workbench.studies import creation, team
 
     items = str(file.parent / spec.items) if spec.items else None
@@ -221,9 +217,12 @@ def close(name: NameArgument, workspace: WorkspaceOption = None) -> None:
 @app.command()
 def invite(
     name: NameArgument,
-    role: Annotated[RoleName, typer.Option(case_sensitive=False)] = RoleName.ANNOTATOR,
+    role: Annotated[
+        RoleName, typer.Option(case_sensitive=False, help="What the person may do.")
+    ] = RoleName.ANNOTATOR,
     url: Annotated[
-        str, typer.Option("--url", metavar="URL", help="Where people reach the server.")
+        str,
+        typer.Option("--url", "--public-url", metavar="URL", help="Where people reach the server."),
     ] = "http://127.0.0.1:8000",
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -244,7 +243,7 @@ def list_studies(
     output: OutputOption = None,
 ) -> None:
     """List the studies and their progress."""
-    _open(workspace)
+    use_workspace(workspace)
     from evenhand.workbench.studies.listing import studies_view
 
     with open_output(output) as stream:
@@ -273,7 +272,10 @@ def export(
         Path, typer.Option("--output", "-o", metavar="PATH", help="A file, a .zip or a new folder.")
     ],
     to: Annotated[
-        Format, typer.Option(case_sensitive=False, help="The format to write; not mturk.")
+        Format,
+        typer.Option(
+            "--to", "--format", case_sensitive=False, help="The format to write; not mturk."
+        ),
     ] = Format.CSV,
     contents: Annotated[
         Contents, typer.Option(case_sensitive=False, help="People are CSV, history JSON Lines.")
@@ -308,7 +310,9 @@ def _confirm(question: str, yes: bool) -> None:
 @app.command()
 def erase(
     name: NameArgument,
-    person: Annotated[str, typer.Argument(help="A name, a Prolific id or a pseudonym.")],
+    person: Annotated[
+        str, typer.Argument(metavar="PERSON", help="A name, a Prolific id or a pseudonym.")
+    ],
     yes: YesOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:

@@ -10,7 +10,7 @@ import typer
 
 from evenhand.cli.chat_options import ChatModelOption, ChatUrlOption
 from evenhand.cli.output import FormatOption, OutputOption, TextOrJson, open_output, tell
-from evenhand.cli.serve import WorkspaceOption
+from evenhand.cli.serve import WorkspaceOption, use_workspace
 from evenhand.errors import OutputError, SettingsError
 
 _DATA = typer.Option(
@@ -35,7 +35,12 @@ def train(
     data: Annotated[Path | None, _DATA] = None,
     weights: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Where the weights go. For a study, NAME-model."),
+        typer.Option(
+            "--weights",
+            "--model",
+            metavar="FOLDER",
+            help="Where the weights go. For a study, NAME-model.",
+        ),
     ] = None,
     work: WorkOption = Path("evenhand-work"),
     only: Annotated[
@@ -69,9 +74,7 @@ def train(
 def _train_on_study(
     name: str, workspace: Path | None, folder: Path | None, view: TextOrJson, output: Path | None
 ) -> None:
-    from evenhand.workbench.startup import start
-
-    start(workspace, create=False)
+    use_workspace(workspace)
     from evenhand.checker.models import LoadedModels
     from evenhand.inference.own_model import COMMAND_FOR
     from evenhand.inference.store import ModelStore

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from evenhand.cli.output import tell
-from evenhand.cli.serve import WorkspaceOption
+from evenhand.cli.serve import WorkspaceOption, use_workspace
 
 app = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, help="Back up and restore a workspace."
@@ -22,9 +22,8 @@ def backup(file: FileArgument, workspace: WorkspaceOption = None) -> None:
     Example: evenhand workspace backup monday.zip
     """
     from evenhand.workbench.backup import back_up
-    from evenhand.workbench.startup import start
 
-    back_up(start(workspace, create=False), file)
+    back_up(use_workspace(workspace), file)
     tell(f"Wrote {file}. It holds every text and account, so keep it private.")
 
 
