@@ -8,7 +8,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from typer.testing import CliRunner
 
+from evenhand.checker.models import LoadedModels
 from evenhand.cli.main import make_app
+from evenhand.inference.store import ModelStore
 from evenhand.workbench import limits
 
 TEXT = "😡 Budget passed.\r\nThe disgraced chairman slammed her <script>plan</script>."
@@ -117,3 +119,27 @@ def test_bad_input_is_named(client, route, body, status, says):
 def test_an_unreadable_file_is_named_without_the_servers_folder(client):
     response = client.post("/api/v1/agree/file", {"file": SimpleUploadedFile("r.xlsx", b"no")})
     assert response.json()["detail"].startswith("r.xlsx: ")
+
+
+def test_missing_weights_are_logged_and_the_servers_path_is_not_shown(
+    client, run_jobs, tmp_path, monkeypatch, caplog
+):
+    missing = LoadedModels(ModelStore(weights=tmp_path / "private-folder"))
+    monkeypatch.setattr("evenhand.api.shared_models", lambda own: missing)
+    project = '<View><Labels name="m" toName="t"><Label value="loaded"/></Labels>'
+    project += '<Text name="t" value="$text"/></View>'
+    predict = {"label_config": project, "tasks": [{"data": {"text": TEXT}}]}
+    answers = [
+        post(client, "check", text=TEXT),
+        client.post("/v2/check", {"text": TEXT, "language": "en-US"}),
+        client.post("/label-studio/predict", predict, "application/json"),
+    ]
+    assert [answer.status_code for answer in answers] == [503] * 3
+
+    address = f"/api/v1/collections/{post(client, 'collections', name='News').json()['number']}"
+    client.post(f"{address}/files", {"files": SimpleUploadedFile("a.txt", TEXT.encode())})
+    run_jobs()
+    for answer in (*answers, client.get(address)):
+        shown = answer.reason_phrase + answer.content.decode()
+        assert "log says why" in shown and "private-folder" not in shown
+    assert "private-folder" in caplog.text

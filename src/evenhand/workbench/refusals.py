@@ -1,5 +1,6 @@
 """Says no: as JSON to a program, and as a page to a person."""
 
+import logging
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -10,6 +11,12 @@ from evenhand.workbench import limits
 
 # Routes that take a token, and that a plug-in's origin may call.
 _FOR_PROGRAMS = ("/api/", "/v2/", "/label-studio/")
+_NO_MODEL = (
+    "A model cannot be fetched or loaded. The server's log says why, "
+    "and `evenhand models verify` checks the models."
+)
+
+_log = logging.getLogger(__name__)
 
 
 def for_programs(request: HttpRequest) -> bool:
@@ -35,9 +42,17 @@ def refuse(request: HttpRequest, status: int, message: str) -> HttpResponse:
     return render(request, "refusal.html", context, status=status)
 
 
+def message_for(error: Exception) -> str:
+    """What a visitor may read of an `EvenhandError`. A model's names the server's files."""
+    if not isinstance(error, ModelError):
+        return str(error)
+    _log.error("%s", error)
+    return _NO_MODEL
+
+
 def explain(request: HttpRequest, error: Exception) -> HttpResponse:
     """For an `EvenhandError`, whose message is written for the user."""
-    return refuse(request, 503 if isinstance(error, ModelError) else 400, str(error))
+    return refuse(request, 503 if isinstance(error, ModelError) else 400, message_for(error))
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -25,6 +25,7 @@ from evenhand.workbench.comparing.models import Run
 from evenhand.workbench.jobs.models import Job
 from evenhand.workbench.jobs.priority import give_way
 from evenhand.workbench.jobs.queue import Steps, handler
+from evenhand.workbench.refusals import message_for
 from evenhand.workbench.uploads import Upload
 
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ def compare(job: Job) -> Steps:
             shutil.rmtree(run.results, ignore_errors=True)
             Path(scratch, "results").rename(run.results)
     except EvenhandError as error:
-        raise InputError(storable(for_page(str(error)))) from error
+        raise InputError(storable(for_page(message_for(error)))) from error
 
 
 def _collection(run: Run) -> Collection:

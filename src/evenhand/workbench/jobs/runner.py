@@ -12,6 +12,7 @@ from evenhand.errors import EvenhandError
 from evenhand.workbench.jobs.models import ACTIVE, Job
 from evenhand.workbench.jobs.priority import give_way
 from evenhand.workbench.jobs.queue import Steps, handlers, wake
+from evenhand.workbench.refusals import message_for
 
 # A job that another process queues is found within this time.
 _IDLE_SECONDS = 2.0
@@ -79,7 +80,7 @@ class Runner:
         except StopIteration:
             unfinished.update(state=Job.State.DONE)
         except EvenhandError as error:
-            unfinished.update(state=failed, error=str(error))
+            unfinished.update(state=failed, error=message_for(error))
         except Exception:
             # A job whose subject was deleted under it has been cancelled, and is no fault.
             message = "Something went wrong in Evenhand. The server's log says what."

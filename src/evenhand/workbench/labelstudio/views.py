@@ -27,8 +27,9 @@ def _taking_json(view: Callable[[Body], Body]) -> Callable[[HttpRequest], HttpRe
             return JsonResponse(view(_body(request)))
         except EvenhandError as error:
             response = explain(request, error)
+            detail = json.loads(response.content)["detail"]
             # The status line is all that Label Studio shows its user.
-            response.reason_phrase = " ".join(str(error).encode("ascii", "ignore").decode().split())
+            response.reason_phrase = " ".join(detail.encode("ascii", "ignore").decode().split())
             return response
 
     return answer
