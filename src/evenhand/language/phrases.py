@@ -26,10 +26,22 @@ class PhraseIndex(Generic[Value]):
 
     def __init__(self, entries: Iterable[tuple[str, Value]], *, inflected: bool) -> None:
         self._inflected = inflected
-        self._by_first: dict[str, list[tuple[tuple[str, ...], Value]]] = defaultdict(list)
-        for phrase, value in entries:
-            if forms := forms_of(phrase):
-                self._by_first[forms[0]].append((forms, value))
+        self._by_first: dict[str, list[tuple[str, Value]]] = defaultdict(list)
+        for entry in entries:
+            first = entry[0].partition(" ")[0]
+            if not (first.isascii() and first.isalpha() and first.islower()):
+                first = next(iter(forms_of(entry[0])), "")
+            if first:
+                self._by_first[first].append(entry)
+        # A phrase is cut into words when its first is met, since a headline meets so few.
+        self._cut: dict[str, list[tuple[tuple[str, ...], Value]]] = {}
+
+    def _starting_with(self, first: str) -> Sequence[tuple[tuple[str, ...], Value]]:
+        if first not in self._cut and first in self._by_first:
+            self._cut[first] = [
+                (forms_of(phrase), value) for phrase, value in self._by_first[first]
+            ]
+        return self._cut.get(first, ())
 
     def _spellings(self, token: Token) -> tuple[str, ...]:
         base = lemma(token.form, token.pos) if self._inflected else token.form
@@ -42,7 +54,7 @@ class PhraseIndex(Generic[Value]):
         matches = [
             (found, value)
             for first in self._spellings(tokens[at])
-            for forms, value in self._by_first.get(first, ())
+            for forms, value in self._starting_with(first)
             if (len(forms) == 1 or forms[1] in seconds)
             and len(found := tokens[at : at + len(forms)]) == len(forms)
             and all(form in self._spellings(t) for form, t in zip(forms, found, strict=True))
