@@ -104,7 +104,7 @@ def check(
 
     `only` names the analyses to run. `config` is a house style file; none is looked for.
     `descriptors` are your own, to find in the text, and `indicators` is an index of your own.
-    `fast` checks wording with a small model, if you have trained one.
+    `fast` uses the small model in the package, and checks wording only unless `only` names more.
     `model` is a folder that `evenhand train --study` wrote.
     """
     (report,) = check_many(

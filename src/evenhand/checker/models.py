@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, wraps
+from functools import cache, lru_cache, wraps
 from threading import Lock, RLock
 from typing import Any, TypeVar
 
@@ -58,11 +58,14 @@ def _once(load: Callable[["LoadedModels"], Loaded]) -> Callable[["LoadedModels"]
 class LoadedModels:
     """Load once and share: nothing here depends on settings, or changes. Each loads when asked."""
 
-    def __init__(self, store: ModelStore, *, is_fast: bool = False) -> None:
+    def __init__(
+        self, store: ModelStore, *, is_fast: bool = False, like: "LoadedModels | None" = None
+    ) -> None:
+        """What either this set or `like` loads, both have."""
         self.store = store
         self.is_fast = is_fast
-        self._lock = RLock()
-        self._loaded: dict[object, Any] = {}
+        self._lock: RLock = like._lock if like else RLock()
+        self._loaded: dict[object, Any] = like._loaded if like else {}
 
     @property
     @_once
@@ -111,21 +114,20 @@ class LoadedModels:
 
 
 _sharing = Lock()
-_shared: list[LoadedModels] = []
+
+
+@cache
+def _shipped() -> LoadedModels:
+    return LoadedModels(ModelStore())
 
 
 @lru_cache(maxsize=2)
 def _with_own(own: OwnModel) -> LoadedModels:
-    models = LoadedModels(ModelStore(own=own))
-    if own.replaces != ENCODER:
-        # Nothing that is loaded here differs, so it is not loaded twice.
-        models._lock, models._loaded = _shared[0]._lock, _shared[0]._loaded
-    return models
+    # A model for arguments changes nothing that is loaded here, so that is not loaded twice.
+    return LoadedModels(ModelStore(own=own), like=None if own.replaces == ENCODER else _shipped())
 
 
 def shared_models(own: OwnModel | None = None) -> LoadedModels:
     """The one set that the library's front doors use, so that a process holds one encoder."""
     with _sharing:
-        if not _shared:
-            _shared.append(LoadedModels(ModelStore()))
-        return _with_own(own) if own else _shared[0]
+        return _with_own(own) if own else _shipped()

@@ -73,7 +73,7 @@ class ShippedWeights:
             manifest: dict[str, Any] = json.loads((self.folder / MANIFEST_FILE).read_bytes())
             if manifest["version"] != MANIFEST_VERSION:
                 raise ValueError(f"it has version {manifest['version']}, not {MANIFEST_VERSION}")
-        except (OSError, ValueError, KeyError) as error:
+        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise self._unreadable(MANIFEST_FILE, error) from error
         return manifest
 
