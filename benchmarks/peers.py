@@ -10,6 +10,7 @@ this one job, and not which is the better tool.
 
 import argparse
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -18,13 +19,15 @@ import tempfile
 import time
 from functools import partial
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from evenhand.checker.models import shared_models
-from evenhand.inference.backbones import ROBERTA, TOKENIZER_FILE, WEIGHTS_FILE
+from evenhand.inference.backbones import ROBERTA, WEIGHTS_FILE
 from evenhand.inference.workers import worker_count
+from evenhand.text.tokens import tokenize
 from evenhand.training.evaluation.figures import bootstrap, macro_f1
 from evenhand.training.public_data import PublicData
 
@@ -34,6 +37,8 @@ LINTERS = {
     "write-good": (["--parse"], r"^.*?\.txt:(\d+):\d+:"),
     "proselint": (["check", "--output-format", "compact"], r"^.*?\.txt:(\d+):\d+:"),
 }
+# alex would ask the network for a newer version of itself.
+ENVIRONMENT = {**os.environ, "NO_UPDATE_NOTIFIER": "1"}
 
 
 def timed(command, path):
@@ -42,7 +47,7 @@ def timed(command, path):
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         start = time.perf_counter()
         status = subprocess.call(
-            [*command, path.name], cwd=path.parent, stdout=output, stderr=output
+            [*command, path.name], cwd=path.parent, stdout=output, stderr=output, env=ENVIRONMENT
         )
         taken = time.perf_counter() - start
         output.seek(0)
@@ -76,20 +81,25 @@ def pytorch(path, texts):
     """The same network, adapter and head. Start-up and tokenising are not counted."""
     import torch
 
-    from evenhand.training.distillation.corpus import Corpus, PieceTable
-    from evenhand.training.distillation.networks import load_teacher
+    from evenhand.training.network import AdaptedEncoder
 
-    models, cpu = shared_models(), torch.device("cpu")
-    backbone, corpus = models.store.backbone(ROBERTA), Corpus(texts, cpu)
-    table = PieceTable(backbone / TOKENIZER_FILE, corpus.words, cpu)
-    network = load_teacher(backbone / WEIGHTS_FILE, models.weights, cpu)
+    models = shared_models()
+    network = AdaptedEncoder(models.store.backbone(ROBERTA) / WEIGHTS_FILE, torch.float32)
+    adapter, head = models.weights.adapter(), models.weights.head("bias")
+    network.load_state_dict({name: torch.tensor(adapter[name]) for name in network.state_dict()})
+    cuts = [models.reader.encoder.cutter.cut(tokenize(text)) for text in texts]
+    order = sorted(range(len(cuts)), key=lambda at: len(cuts[at][0]))
     torch.set_num_threads(worker_count())
-    verdicts, start = torch.zeros(len(texts), dtype=torch.bool), time.perf_counter()
-    with torch.no_grad():
-        for batch in table.counts[corpus.rows].sum(1).argsort().split(32):
-            words = corpus.rows[batch].long()
-            words = words[:, words.any(0)]
-            verdicts[batch] = network.answers(table.gather(words), words > 0)["bias"] >= 0
+    verdicts, start = np.zeros(len(texts), bool), time.perf_counter()
+    for batch in (order[first : first + 32] for first in range(0, len(order), 32)):
+        ids = [torch.tensor(cuts[at][0]) for at in batch]
+        padded = torch.nn.utils.rnn.pad_sequence(ids, batch_first=True)
+        with torch.no_grad():
+            states = network(padded, torch.tensor([len(each) for each in ids])).numpy()
+        for at, pieces in zip(batch, states, strict=True):
+            tokens = [pieces[a:b].mean(0) for a, b in pairwise(cuts[at][1])]
+            sentence = np.concatenate([pieces[0], np.mean(tokens, axis=0)])
+            verdicts[at] = head.linear("out", sentence)[0] >= 0
     yield "PyTorch fp32, network alone", verdicts.tolist(), time.perf_counter() - start
 
 
@@ -113,7 +123,6 @@ def main():
     truth = [bool(example.labels["bias"]) for example in examples]
     # A first download must not be timed.
     _ = shared_models().wording.meanings.vectors
-    variants = [[], ["--fast"]] if shared_models().store.has_fast else [[]]
     present = {name: partial(linter, name) for name in LINTERS if shutil.which(name)}
     present |= {"torch": pytorch} if find_spec("torch") else {}
     for name in {*LINTERS, "torch"} - present.keys():
@@ -125,7 +134,10 @@ def main():
         path = Path(folder, "sentences.txt")
         # A paragraph each, so that no linter joins two of them.
         path.write_text("\n\n".join(texts) + "\n", encoding="utf-8")
-        for tool in (*(partial(evenhand, options) for options in variants), *present.values()):
+        for tool in (
+            *(partial(evenhand, options) for options in ([], ["--fast"])),
+            *present.values(),
+        ):
             for name, flagged, taken in tool(path, texts):
                 print(row(name, truth, flagged, taken), flush=True)
 

@@ -41,7 +41,6 @@ ROUNDS = 3
 COMMAND = [sys.executable, "-m", "evenhand"]
 HEADLINE = "Mayor slams so-called experts over disastrous harbour plan"
 WORDING = frozenset({"wording"})
-HAS_FAST = ModelStore().has_fast
 
 
 def news(data, count):
@@ -101,9 +100,8 @@ def throughput(data):
         "wording": checking(analyses=WORDING, suggestions=False),
         "wording with suggestions": checking(analyses=WORDING),
         "wording and stereotypes": checking(analyses=WORDING | {"stereotypes"}, suggestions=False),
+        "--fast": checking(analyses=WORDING, suggestions=False, fast=True),
     }
-    if HAS_FAST:
-        runs["--fast"] = checking(analyses=WORDING, suggestions=False, fast=True)
     # Rounds are interleaved, so that a noisy moment does not fall on one side.
     rounds = [{name: seconds(run) for name, run in runs.items()} for _ in range(ROUNDS)]
     times = {name: statistics.median(r[name] for r in rounds) for name in runs}
@@ -122,7 +120,7 @@ def process(bytecode, *arguments):
 
 def startup(data):
     with tempfile.TemporaryDirectory() as bytecode:
-        for arguments in (["--help"], ["check"], *[["check", "--fast"]] * HAS_FAST):
+        for arguments in (["--help"], ["check"], ["check", "--fast"]):
             run = process(bytecode, *arguments, *(["--text", HEADLINE] * ("check" in arguments)))
             run()
             taken = statistics.median(seconds(run) for _ in range(7))
@@ -168,7 +166,7 @@ def limit(data):
     texts, models, peak = news(data, SENTENCES), LoadedModels(ModelStore()), product_rate("int8")
     print(f"{peak / 1e9:.0f} billion int8 multiply-adds a second on a core", end="; ")
     print(f"{product_rate('float32') / 1e9:.0f} billion in float32")
-    networks = [("default", models, 12, 768), *[("--fast", models.fast, 6, 384)] * HAS_FAST]
+    networks = [("default", models, 12, 768), ("--fast", models.fast, 6, 384)]
     for name, own, layers, width in networks:
         run = afresh(models, texts, analyses=WORDING, suggestions=False, fast=own.is_fast)
         sentences = (s for text in texts for s in Passage(Document(text)).sentences)

@@ -73,7 +73,7 @@ def slant(run: Run) -> None:
 
 
 def fast(run: Run) -> None:
-    distil(run.data, run.store, run.weights)
+    distil(run.data, run.store, run.weights, run.work)
 
 
 def arguments(run: Run) -> None:
@@ -85,7 +85,7 @@ def spanish(run: Run) -> None:
 
 
 _BY_DEFAULT = (adapter, embedder, heads, generator, slant)
-# These add hours or days without a GPU.
+# These add an hour or more each.
 _WHEN_NAMED = (fast, arguments, spanish)
 
 STEPS: dict[str, Callable[[Run], None]] = {

@@ -4,6 +4,7 @@ import json
 import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -124,14 +125,14 @@ def ship(
     folder.rename(weights / FAST)
 
 
-def distil(data: PublicData, store: ModelStore, weights: Path) -> None:
+def distil(data: PublicData, store: ModelStore, weights: Path, work: Path) -> None:
     texts, course = student_texts(data), Course()
-    student, steps = teach(
+    student = teach(
         texts,
-        teacher_backbone=store.backbone(ENCODER.backbone),
-        teacher_weights=store.weights(ENCODER),
-        student_backbone=store.backbone(MINILM),
+        encoder=Encoder(store.fetch(ENCODER)),
+        backbone=store.backbone(MINILM),
         course=course,
+        work=work,
         log=store.notify,
     )
-    ship(student, {"seed": course.seed, "steps": steps}, data, store, weights)
+    ship(student, {"sentences": len(texts), **asdict(course)}, data, store, weights)

@@ -1,6 +1,5 @@
-"""Trains the student on the teacher's answers, on a GPU if there is one."""
+"""Trains the student on the teacher's answers."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,24 +8,24 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from evenhand.files import replacing
 from evenhand.inference.backbones import TOKENIZER_FILE, WEIGHTS_FILE
+from evenhand.inference.encoder import Encoder
 from evenhand.inference.runtime import Floats
-from evenhand.inference.shipped import ShippedWeights
 from evenhand.training.distillation.corpus import Corpus, PieceTable
-from evenhand.training.distillation.networks import Expert, Weights, load_teacher, new_student
+from evenhand.training.distillation.networks import Weights, new_student
+from evenhand.training.distillation.teacher import Teacher
 
-BODY_RATE, HEAD_RATE = 5e-4, 2e-3
+BODY_RATE, HEAD_RATE = 3e-4, 2e-3
 _WARM_UP = 0.04
+_CHECKPOINT_STEPS = 100
 _SYNTAX_WEIGHTS = {"pos": 0.5, "tag": 0.4, "relation": 0.5, "person": 1.0, "arc": 0.8}
 
 
 @dataclass(frozen=True)
 class Course:
-    """Training ends at whichever of `steps` and `seconds` comes first."""
-
-    steps: int = 10_000
-    seconds: float = float("inf")
-    pieces_per_batch: int = 14_000
+    passes: int = 3
+    pieces_per_batch: int = 640
     seed: int = 0
 
 
@@ -78,54 +77,51 @@ def _optimiser(weights: Weights) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=0.01, fused=True)
 
 
+def _resume(checkpoint: Path, weights: Weights, optimiser: torch.optim.Optimizer) -> int:
+    if not checkpoint.exists():
+        return 0
+    saved = torch.load(checkpoint)
+    for name, tensor in weights.items():
+        tensor.data.copy_(saved["weights"][name].detach())
+    optimiser.load_state_dict(saved["optimiser"])
+    return int(saved["done"])
+
+
 def teach(
     texts: Sequence[str],
     *,
-    teacher_backbone: Path,
-    teacher_weights: ShippedWeights,
-    student_backbone: Path,
+    encoder: Encoder,
+    backbone: Path,
     course: Course,
+    work: Path,
     log: Callable[[str], None],
-) -> tuple[dict[str, Floats], int]:
-    """The student's tensors, and the number of steps that it took."""
-    deadline = time.monotonic() + course.seconds
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+) -> dict[str, Floats]:
+    """The student's tensors. It goes on from what `work` holds."""
+    corpus, checkpoint = Corpus(texts), work / "student.pt"
+    teacher = Teacher(encoder, corpus, work, log)
     torch.manual_seed(course.seed)
-    if device.type == "cuda":
-        torch.set_float32_matmul_precision("high")
-        # cuDNN would plan its attention anew for every shape of batch.
-        torch.backends.cuda.enable_cudnn_sdp(False)
-    corpus = Corpus(texts, device)
-    tables = [
-        PieceTable(backbone / TOKENIZER_FILE, corpus.words, device)
-        for backbone in (teacher_backbone, student_backbone)
-    ]
-    teacher = load_teacher(teacher_backbone / WEIGHTS_FILE, teacher_weights, device)
-    student = new_student(student_backbone / WEIGHTS_FILE, teacher.weights, device)
-    expert, optimiser = Expert(teacher, corpus), _optimiser(student.weights)
-    log(f"Teaching on {len(corpus.rows):,} sentences, on the {device.type}")
-
-    began, steps = time.monotonic(), 0
-    for words in corpus.batches(tables, course.pieces_per_batch):
-        done = max(steps / course.steps, (time.monotonic() - began) / (deadline - began))
-        if done >= 1:
-            break
+    student = new_student(backbone / WEIGHTS_FILE, teacher.heads.weights)
+    table = PieceTable(backbone / TOKENIZER_FILE, corpus.words)
+    batches = corpus.batches(table, course.pieces_per_batch, course.passes)
+    optimiser = _optimiser(student.weights)
+    for step in range(_resume(checkpoint, student.weights, optimiser), len(batches)):
+        done = (step + 0.5) / len(batches)
         for group in optimiser.param_groups:
             group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-        real, (long, short) = words > 0, (table.gather(words) for table in tables)
-        with torch.no_grad():
-            taught = teacher.answers(long, real)
-            taught["word"] += expert.logits(words, taught["pos"].argmax(-1))
-        own = student.answers(short, real)
+        taught = teacher.answers(batches[step])
+        words = corpus.rows[batches[step], : taught["word"].shape[1]]
+        own = student.answers(table.gather(words), words > 0)
         own["projected"] = student.linear(own["states"], "projection")
-        losses = _losses(own, taught, real, corpus.is_word[words])
+        losses = _losses(own, taught, words > 0, corpus.is_word[words])
         optimiser.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(student.weights.values(), 1.0)
         optimiser.step()
-        if steps % 400 == 0:
-            figures = " ".join(f"{name} {loss.item():.3f}" for name, loss in losses.items())
-            log(f"step {steps}, {done:.0%}: {figures}")
-        steps += 1
+        if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == len(batches):
+            state = {"weights": student.weights, "optimiser": optimiser.state_dict()}
+            with replacing(checkpoint) as partial:
+                torch.save({**state, "done": step + 1}, partial)
+            figures = ", ".join(f"{name} {loss.item():.2f}" for name, loss in losses.items())
+            log(f"step {step + 1} of {len(batches)}: {figures}")
     kept = {name: t for name, t in student.weights.items() if not name.startswith("projection")}
-    return {name: tensor.detach().cpu().numpy() for name, tensor in kept.items()}, steps
+    return {name: tensor.detach().numpy() for name, tensor in kept.items()}

@@ -1,10 +1,12 @@
 """The sentences that the student reads. They need no labels, since the teacher gives those."""
 
 import html
+import random
 import re
 from collections.abc import Iterable, Iterator
 
 from evenhand.text.sentences import split_sentences
+from evenhand.training.example import Example
 from evenhand.training.own_data import labelled_news, stereotype_contrasts, written_wording
 from evenhand.training.public_data import PublicData
 
@@ -32,34 +34,34 @@ def _held_out_ends(data: PublicData) -> set[str]:
     return {end for key in map(_key, texts) for end in (key[:_END], key[-_END:])}
 
 
-def _taught(data: PublicData) -> Iterator[str]:
-    """What the teacher was trained on, where its answers are best."""
-    examples = data.babe("train") + labelled_news(data, "train") + data.newsmtsc("train")
-    examples += written_wording("train") + stereotype_contrasts("train")
-    yield from (example.text for example in examples)
-    yield from (html.unescape(row["text"]) for row in data.sbic_rows("train"))
-    yield from (row["text"] for row in data.rows("ud-ewt/train"))
+def _sources(data: PublicData) -> Iterator[tuple[Iterable[str], int]]:
+    """Each source, and how many of its sentences are taken."""
 
+    def texts(examples: Iterable[Example]) -> list[str]:
+        return [example.text for example in examples]
 
-def _others(data: PublicData) -> Iterator[str]:
+    # The teacher was trained on these, and its answers are best there.
+    yield texts(data.babe("train") + labelled_news(data, "train") + written_wording("train")), 9_000
+    yield texts(data.newsmtsc("train")), 1_000
+    yield texts(stereotype_contrasts("train")), 1_500
+    yield (html.unescape(row["text"]) for row in data.sbic_rows("train")), 1_000
+    yield (row["text"] for row in data.rows("ud-ewt/train")), 2_000
+    yield (row["biased"] for row in data.rows("wnc/train")), 4_000
+    yield (row["text"] for row in data.rows("anno-lexical/train")), 9_000
     articles = data.rows("allsides/train")
-    yield from (row["title"] for row in articles)
-    yield from (row["biased"] for row in data.rows("wnc/train"))
-    yield from (row["text"] for row in data.rows("anno-lexical/train"))
-    for row in articles:
-        yield from (sentence.text for sentence in split_sentences(row["content"]))
+    yield (row["title"] for row in articles), 4_000
+    yield (s.text for row in articles[::20] for s in split_sentences(row["content"])), 3_000
 
 
-def student_texts(data: PublicData, most: int = 540_000) -> list[str]:
-    """Distinct sentences from training splits. The teacher's own stand three times."""
-    held_out, seen = _held_out_ends(data), set()
-
-    def fresh(texts: Iterable[str]) -> Iterator[str]:
-        for text in texts:
-            key = _key(text)
-            if key and key not in seen and held_out.isdisjoint((key[:_END], key[-_END:])):
-                seen.add(key)
-                yield " ".join(text.split())
-
-    taught = list(fresh(_taught(data)))
-    return taught * 3 + [text for text, _ in zip(fresh(_others(data)), range(most), strict=False)]
+def student_texts(data: PublicData) -> list[str]:
+    """Distinct sentences from training splits, in random order."""
+    held_out, chance = _held_out_ends(data), random.Random(0)
+    taken: dict[str, str] = {}
+    for texts, most in _sources(data):
+        fresh = [
+            (key, " ".join(text.split()))
+            for key, text in {_key(text): text for text in texts}.items()
+            if key and key not in taken and held_out.isdisjoint((key[:_END], key[-_END:]))
+        ]
+        taken.update(chance.sample(fresh, min(most, len(fresh))))
+    return chance.sample(list(taken.values()), len(taken))
