@@ -1,6 +1,7 @@
 """Whole-or-nothing writes, checksums, and the tables that ship in the package."""
 
 import csv
+import errno
 import hashlib
 import os
 import secrets
@@ -15,6 +16,10 @@ PARTIAL_SUFFIX = ".part"
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a temporary name beside `path`, which takes its place if the block ends well."""
+    # A link is followed, and a device or a pipe must never be swapped for a file.
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise OSError(errno.EINVAL, "it is not a plain file", str(path))
+    path = Path(os.path.realpath(path))
     partial = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
     try:
         yield partial

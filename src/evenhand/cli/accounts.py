@@ -79,7 +79,8 @@ def token(
     user = _account(name, workspace)
     from evenhand.workbench.accounts.tokens import create_token
 
-    print(create_token(user, label))
+    with open_output(None) as stream:
+        print(create_token(user, label), file=stream)
 
 
 @app.command()

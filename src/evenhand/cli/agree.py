@@ -7,7 +7,7 @@ import typer
 
 from evenhand.cli import judgements as shared
 from evenhand.cli.inputs import EncodingOption, SheetOption, TextColumnOption
-from evenhand.cli.output import OutputOption
+from evenhand.cli.output import OutputOption, note_text_view, refuse_to_overwrite
 from evenhand.labels.options import Level
 
 
@@ -52,6 +52,8 @@ def agree(
     from evenhand.labels import agreement
     from evenhand.render.agreement import agreement_text
 
+    refuse_to_overwrite([file], output)
+    note_text_view(form, output)
     table, columns, wide = shared.read(
         file,
         wide=annotator_columns,

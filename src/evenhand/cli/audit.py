@@ -9,7 +9,7 @@ import typer
 
 from evenhand.cli import judgements as shared
 from evenhand.cli.inputs import EncodingOption, SheetOption, TextColumnOption
-from evenhand.cli.output import OutputOption
+from evenhand.cli.output import OutputOption, note_text_view, refuse_to_overwrite
 from evenhand.errors import SettingsError
 
 
@@ -84,6 +84,8 @@ def audit(
         )
     if not model_scores and (cutoff is not None or score_column):
         raise SettingsError("--cutoff and --score-column are for a model. Add --model-scores.")
+    refuse_to_overwrite([file], output)
+    note_text_view(form, output)
     table, columns, wide = shared.read(
         file,
         wide=annotator_columns,

@@ -25,6 +25,7 @@ from evenhand.cli.output import (
     OutputOption,
     ResumeOption,
     Status,
+    note_text_view,
     progress_place,
     refuse_to_overwrite,
     tell,
@@ -148,6 +149,7 @@ def check(
     )
     refuse_to_overwrite([*(paths or ()), str(indicators or "")], output)
     view = choose_view(format, output, paths or ())
+    note_text_view(view, output)
     kept_beside = progress_place(output, resume=resume)
     run = Run(
         engine=engine,

@@ -77,7 +77,7 @@ def write_view(
         with open_source(report.id) as source, open_bytes(output) as file:
             write_with_comments(source, report.text, margin_notes(report), file)
     else:
-        with open_output(output) as stream:
+        with open_output(output, painted=view is Format.TEXT) as stream:
             _write_text(reports, summary, view, stream)
 
 

@@ -16,7 +16,14 @@ from evenhand.cli.inputs import (
     SheetOption,
     TextColumnOption,
 )
-from evenhand.cli.output import OutputOption, Status, open_output, refuse_to_overwrite, tell
+from evenhand.cli.output import (
+    OutputOption,
+    Status,
+    note_text_view,
+    open_output,
+    refuse_to_overwrite,
+    tell,
+)
 from evenhand.cli.reading_bar import ReadingBar
 from evenhand.coverage.question import SAMPLE_SIZE, Question, parse_subject
 from evenhand.errors import InputError, SettingsError
@@ -125,6 +132,7 @@ def compare(
     )
     corpus = _Corpus(paths, reading)
     _protect([*corpus.paths, judgements or ""], output, export, validate)
+    note_text_view(form, output)
     result = _compared(corpus, question, judgements, config, fast=fast)
     _deliver(result, form, output, export, validate)
     raise typer.Exit(corpus.status)

@@ -8,7 +8,7 @@ import typer
 
 from evenhand.cli import judgements as shared
 from evenhand.cli.inputs import EncodingOption, SheetOption, TextColumnOption
-from evenhand.cli.output import OutputOption, tell
+from evenhand.cli.output import OutputOption, note_text_view, refuse_to_overwrite, tell
 from evenhand.labels.options import Method
 
 
@@ -64,6 +64,8 @@ def consensus(
     flagged = [*(flag or ()), *(read_flagged(audit) if audit else ())]
     if audit and not flagged:
         tell(f"note: {audit} calls nobody biased, so everybody counts in full.")
+    refuse_to_overwrite([file, audit or ""], output)
+    note_text_view(form, output)
     table, columns, wide = shared.read(
         file,
         wide=annotator_columns,

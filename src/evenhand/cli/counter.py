@@ -21,7 +21,7 @@ from evenhand.cli.inputs import (
     TextOption,
 )
 from evenhand.cli.model_option import ModelOption
-from evenhand.cli.output import OutputOption, open_output, refuse_to_overwrite, tell
+from evenhand.cli.output import OutputOption, note_text_view, open_output, refuse_to_overwrite, tell
 from evenhand.cli.warnings import telling_warnings
 from evenhand.errors import SettingsError
 from evenhand.settings.counter import ALTERNATIVES, CounterOptions
@@ -111,6 +111,7 @@ def counter(
         input_format=input_format,
     )
     refuse_to_overwrite([*(paths or ()), str(approved or "")], output)
+    note_text_view(format, output)
     # With nothing to read, no model is fetched and no earlier output is replaced.
     rest = iter(inputs)
     if (first := next(rest, None)) is None:
@@ -124,7 +125,7 @@ def counter(
     counterer = Counterer(CounterModels(LoadedModels(store)), options, rows)
     # The first loads the models, so a failure to fetch them comes before any output.
     reports = chain([counterer.counter(first, corrections)], counterer.counter_all(rest))
-    with open_output(output) as stream:
+    with open_output(output, painted=format is View.TEXT) as stream:
         _write(telling_warnings(reports), format, stream)
     raise typer.Exit(inputs.status)
 

@@ -18,6 +18,7 @@ from evenhand.cli.output import (
     tell,
 )
 from evenhand.errors import InputError, SettingsError
+from evenhand.text.records import safe_json
 
 if TYPE_CHECKING:
     from evenhand.slant.index import IndicatorIndex
@@ -120,7 +121,7 @@ def stats(
     figures = index_stats(loaded)
     with open_output(output) as stream:
         if format is TextOrJson.JSON:
-            print(json.dumps(asdict(figures), ensure_ascii=False, indent=2), file=stream)
+            print(safe_json(json.dumps(asdict(figures), ensure_ascii=False, indent=2)), file=stream)
         else:
             print(*stats_lines(figures), sep="\n", file=stream)
 

@@ -9,6 +9,7 @@ import typer
 
 from evenhand.cli.output import Status, open_output, tell
 from evenhand.formats.annotations.options import Format, Unit
+from evenhand.text.records import safe_json
 
 if TYPE_CHECKING:
     from evenhand.labels.records import Record, RejectedRow
@@ -106,7 +107,7 @@ def read(
 
 
 def as_json(record: "Record") -> list[str]:
-    return [json.dumps(record.to_dict(), ensure_ascii=False, allow_nan=False), "\n"]
+    return [safe_json(json.dumps(record.to_dict(), ensure_ascii=False, allow_nan=False)), "\n"]
 
 
 def finish(

@@ -10,8 +10,7 @@ from typing import Annotated
 import typer
 
 from evenhand import __version__
-from evenhand.cli.output import Status, tell
-from evenhand.errors import EvenhandError
+from evenhand.cli.ending import Commands, explained, prepare
 
 # Each command's module, in the order of the help. It holds a function of that name, or an `app`.
 COMMANDS = {
@@ -38,7 +37,7 @@ COMMANDS = {
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"evenhand {__version__}")
+        print(f"evenhand {__version__}", flush=True)
         raise typer.Exit
 
 
@@ -51,7 +50,9 @@ def _options(
 
 
 def make_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        cls=Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
     app.callback()(_options)
     for name in names:
         module = import_module(f"evenhand.cli.{COMMANDS[name]}")
@@ -69,10 +70,9 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     named = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
-        make_app(named or COMMANDS)(prog_name="evenhand")
-    except EvenhandError as error:
-        tell(f"error: {error}")
-        sys.exit(Status.BAD_INPUT)
+        with explained():
+            prepare()
+            make_app(named or COMMANDS)(prog_name="evenhand")
     finally:
         # The process is ending, so the collector's last sweep would be wasted.
         gc.freeze()

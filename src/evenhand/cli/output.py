@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import IO, Annotated, TextIO, cast
@@ -14,7 +14,7 @@ import typer
 
 from evenhand.errors import OutputError, SettingsError
 from evenhand.files import replacing
-from evenhand.render.escape import for_terminal
+from evenhand.render.escape import for_terminal, lines_for_terminal
 
 OutputOption = Annotated[
     Path | None,
@@ -38,33 +38,74 @@ class Status(IntEnum):
     FINDINGS = 1
     BAD_INPUT = 2
     ROWS_REJECTED = 3
+    # What a shell reports for a program that SIGPIPE ended.
+    PIPE_CLOSED = 141
 
 
 def tell(message: str) -> None:
     """Progress, warnings and errors go to standard error, apart from the data."""
-    print(for_terminal(message), file=sys.stderr, flush=True)
+    try:
+        print(for_terminal(message), file=sys.stderr, flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError:
+        # A full log is no reason to lose the results.
+        silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """What the stream still holds, and all that follows, is thrown away."""
+    with suppress(OSError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def refuse_to_overwrite(inputs: Iterable[str], output: Path | None) -> None:
     for name in inputs:
-        if output and output.is_file() and os.path.isfile(name) and output.samefile(name):
+        if output and os.path.isfile(output) and os.path.isfile(name) and output.samefile(name):
             raise OutputError(
                 f"{output}: is also an input, and would be lost. Choose another name."
             )
 
 
+def note_text_view(view: StrEnum, output: Path | None) -> None:
+    """Text is the default whatever the output is called, which its name may belie."""
+    ending = Path(output.name.lower().removesuffix(".gz")).suffix[1:] if output else ""
+    if view == "text" and ending != "text" and ending in list(type(view)):
+        tell(f"note: {output} gets the text view. For {ending.upper()}, add --format {ending}.")
+
+
 def progress_place(output: Path | None, *, resume: bool) -> Path | None:
     """The file beside which a long run can keep its progress."""
     if output is not None and not _is_standard(output) and not _is_special(output):
-        return output.resolve() if output.is_symlink() else output
+        return Path(os.path.realpath(output)) if os.path.islink(output) else output
     if resume:
         raise SettingsError("--resume needs the file that is being written. Give --output FILE.")
     return None
 
 
+class _Terminal(io.TextIOBase):
+    """CSV, HTML and the like hold a text exactly, but a terminal must not obey what is in it."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str, /) -> int:
+        self._stream.write(lines_for_terminal(text))
+        return len(text)
+
+
 @contextmanager
-def open_output(path: Path | None) -> Iterator[TextIO]:
-    """A UTF-8 stream to the file, or to standard output for None and `-`."""
+def open_output(path: Path | None, *, painted: bool = False) -> Iterator[TextIO]:
+    """A UTF-8 stream to the file, or to standard output for None and `-`.
+
+    Control codes reach a terminal only from a `painted` view, which escapes users' text itself.
+    """
+    with _open_text(path) as stream:
+        yield cast(TextIO, _Terminal(stream)) if stream.isatty() and not painted else stream
+
+
+@contextmanager
+def _open_text(path: Path | None) -> Iterator[TextIO]:
     if _is_standard(path):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
@@ -87,7 +128,7 @@ def open_bytes(path: Path | None) -> Iterator[IO[bytes]]:
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
         return
-    target = nullcontext(path) if _is_special(path) else replacing(path.resolve())
+    target = nullcontext(path) if _is_special(path) else replacing(path)
     with _naming(str(path)), target as name, name.open("wb") as file:
         if path.suffix.lower() != ".gz":
             yield file
@@ -99,7 +140,7 @@ def open_bytes(path: Path | None) -> Iterator[IO[bytes]]:
 
 def _is_special(path: Path) -> bool:
     """A device or a pipe cannot be replaced, only written to."""
-    return path.exists() and not path.is_file()
+    return os.path.exists(path) and not os.path.isfile(path)
 
 
 def _is_standard(path: Path | None) -> bool:

@@ -231,7 +231,8 @@ def invite(
     from evenhand.workbench.studies import team
     from evenhand.workbench.studies.models import Role
 
-    print(f"{url.rstrip('/')}/studies/join/{team.invite(study, Role(role))}/")
+    with open_output(None) as stream:
+        print(f"{url.rstrip('/')}/studies/join/{team.invite(study, Role(role))}/", file=stream)
     if entry := team.entry_path(study):
         tell(f"The address for Prolific: {url.rstrip('/')}{entry}")
 

@@ -20,7 +20,14 @@ from evenhand.cli.inputs import (
     TextColumnOption,
     TextOption,
 )
-from evenhand.cli.output import OutputOption, Status, open_output, refuse_to_overwrite, tell
+from evenhand.cli.output import (
+    OutputOption,
+    Status,
+    note_text_view,
+    open_output,
+    refuse_to_overwrite,
+    tell,
+)
 from evenhand.cli.warnings import telling_warnings
 from evenhand.errors import InputError, SettingsError
 from evenhand.formats.options import STANDARD_INPUT, ReadOptions
@@ -87,6 +94,7 @@ def twins(
     from evenhand.render.twins import write_groups
 
     refuse_to_overwrite([*(paths or ()), *([terms] if terms else ())], output)
+    note_text_view(format, output)
     vocabulary = read_terms(terms, on_note=_note) if terms else shipped_vocabulary()
     sources, targets = ",".join(from_ or ()), ",".join(to or ())
     if list_groups:

@@ -4,12 +4,13 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
+from contextlib import closing, contextmanager
 from multiprocessing.connection import Connection, wait
 
 from evenhand.checker.report import Report
@@ -49,7 +50,8 @@ class _Pool:
 
     def add(self, batch: list[Document]) -> None:
         try:
-            future = self._executor.submit(_check, batch)
+            with _holding_ctrl_c():
+                future = self._executor.submit(_check, batch)
         except BrokenProcessPool as error:
             future = Future()
             future.set_exception(error)
@@ -82,6 +84,19 @@ class _Pool:
         self._executor = ProcessPoolExecutor(
             self._workers, context, _begin, (self._loaded.order, self._workers_end)
         )
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """A worker that is started meanwhile inherits this, and so is not stopped while it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _begin(order: Order, lifeline: Connection) -> None:

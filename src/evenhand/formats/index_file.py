@@ -32,7 +32,7 @@ def write_index(index: IndicatorIndex, path: Path) -> None:
         "indicators": [asdict(indicator) for indicator in index.indicators],
     }
     try:
-        with replacing(path.resolve()) as partial, zipfile.ZipFile(partial, "w") as archive:
+        with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
             # A bare ZipInfo has a fixed date, so that equal indexes are equal files.
             archive.writestr(zipfile.ZipInfo(_RECORD), json.dumps(record))
             vectors = index.vectors.astype(_STORED_TYPE)

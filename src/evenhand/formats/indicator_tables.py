@@ -26,6 +26,7 @@ from evenhand.slant.indicator import (
     Indicator,
 )
 from evenhand.slant.verification import label_speller
+from evenhand.text.cells import unguarded
 
 LABEL_NAMES = ("label", "leaning", "party")
 
@@ -42,8 +43,6 @@ _ROW_WORDS = {InputFormat.JSON: "record", InputFormat.JSONL: "line"}
 _NO_NUMBER = ("", "na", "n/a", "#n/a", "nan", "none", "null")
 # In 1,250 the comma might part thousands, so that is not read as a decimal comma.
 _DECIMAL_COMMA = re.compile(r"0,\d+|\d+,(?!\d{3}$)\d+")
-# What CSV output puts before a text that a spreadsheet would run.
-_FORMULA_GUARD = re.compile(r"^'+(?=[=+@-])")
 _MOST_WEIGHT = 1e6
 
 
@@ -131,7 +130,7 @@ def words_in(cell: object, field: str) -> str:
     """A cell that must hold a short text. The error's message follows the name of its row."""
     if isinstance(cell, dict | list):
         raise InputError(f"has {listed([str(cell)])} as its {field}. Give it a single one.")
-    words = _FORMULA_GUARD.sub("", " ".join(cell_text(cell).split()))
+    words = unguarded(" ".join(cell_text(cell).split()))
     if not words or (isinstance(cell, float) and math.isnan(cell)):
         raise InputError(f"has no {field}. Fill it in or remove the row.")
     if len(words) > LONGEST_TEXT:

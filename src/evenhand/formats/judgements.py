@@ -1,6 +1,5 @@
 """Reads judgements from a table or another tool's export, and the flags in a saved audit."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -19,9 +18,8 @@ from evenhand.labels.audit_records import Verdict
 from evenhand.labels.columns import USUAL_NAMES
 from evenhand.labels.records import RejectedRow
 from evenhand.labels.table import Table, collect
+from evenhand.text.cells import unguarded
 
-# What CSV output puts before a name that a spreadsheet would run.
-_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 _IN_EVERY_EXPORT = ("item", "annotator", "label", "pair", "group")
 
 
@@ -120,5 +118,5 @@ def read_flagged(path: str) -> list[str]:
                 f"{path}: is not an audit. Save one with `evenhand audit FILE --format json`."
             )
         if cell_text(row.cells[verdict]).casefold() == Verdict.BIASED:
-            flagged.append(_FORMULA_GUARD.sub("", cell_text(row.cells[name])))
+            flagged.append(unguarded(cell_text(row.cells[name])))
     return flagged

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
@@ -13,9 +12,8 @@ from evenhand.checker.report import Report
 from evenhand.render.escape import for_spreadsheet
 from evenhand.render.notes import describe_edit, notes_of
 from evenhand.render.slant import slant_rows
+from evenhand.text.records import safe_json
 
-# JSON allows these raw, but terminals obey some, and many readers split lines at the others.
-_RISKY = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 COLUMNS = (
     *("id", "source", "result", "row", "page", "paragraph", "line", "column", "start", "end"),
     *("text", "score", "types", "quoted", "subject", "reason", "suggestions", "edits", "sentence"),
@@ -25,7 +23,7 @@ COLUMNS = (
 def json_line(value: Any) -> str:
     """A record is written as its `to_plain` would be, without that copy being made."""
     line = json.dumps(value, ensure_ascii=False, check_circular=False, default=_members)
-    return _RISKY.sub(lambda m: f"\\u{ord(m[0]):04x}", line)
+    return safe_json(line)
 
 
 def _members(record: Any) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from evenhand.render.escape import for_spreadsheet, for_terminal
 from evenhand.slant.index import Match
 from evenhand.slant.index_stats import IndexStats
 from evenhand.slant.indicator import CATEGORIES
+from evenhand.text.records import safe_json
 
 
 def match_rows(matches: Iterable[Match]) -> list[dict[str, Any]]:
@@ -21,9 +22,9 @@ def match_rows(matches: Iterable[Match]) -> list[dict[str, Any]]:
 def write_rows(rows: Sequence[Mapping[str, Any]], form: str, stream: TextIO) -> None:
     """`form` is json, jsonl, csv or tsv."""
     if form == "json":
-        print(json.dumps(rows, ensure_ascii=False, indent=2), file=stream)
+        print(safe_json(json.dumps(rows, ensure_ascii=False, indent=2)), file=stream)
     elif form == "jsonl":
-        stream.writelines(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows)
+        stream.writelines(f"{safe_json(json.dumps(row, ensure_ascii=False))}\n" for row in rows)
     else:
         writer = csv.writer(stream, delimiter="\t" if form == "tsv" else ",", lineterminator="\n")
         writer.writerow(rows[0])

@@ -9,7 +9,7 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.formats.annotations.builder import TEXT_NAMES, Builder, Draft
 from evenhand.formats.annotations.bundle import Bundle, Member
-from evenhand.formats.annotations.csv_table import ALWAYS, COLUMNS, FORMULA, RELATION, SKIP
+from evenhand.formats.annotations.csv_table import ALWAYS, COLUMNS, RELATION, SKIP
 from evenhand.formats.annotations.placing import as_pieces, place, place_by_words
 from evenhand.formats.annotations.records import (
     UNNAMED,
@@ -32,6 +32,7 @@ from evenhand.formats.grid import ONLY_COLUMN, is_blank
 from evenhand.formats.rows import Row, cell_text, count_named, find_column, listed
 from evenhand.labels.columns import USUAL_NAMES
 from evenhand.labels.scale import PLACEHOLDERS, parse_label
+from evenhand.text.cells import unguarded
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
 EXPECTED = (*ALWAYS, *TEXT_NAMES, *USUAL_NAMES["item"], *USUAL_NAMES["annotator"])
@@ -86,7 +87,7 @@ def read(bundle: Bundle, builder: Builder) -> None:
 
 def _unguarded(cells: Mapping[str, Any]) -> dict[str, Any]:
     def bare(cell: Any) -> Any:
-        return cell[1:] if type(cell) is str and cell[:1] == "'" and FORMULA.match(cell) else cell
+        return unguarded(cell) if type(cell) is str else cell
 
     return {bare(key): bare(cell) for key, cell in cells.items()}
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -19,6 +18,7 @@ from evenhand.formats.annotations.records import (
     as_spans,
 )
 from evenhand.formats.annotations.values import to_json
+from evenhand.text.cells import guarded
 
 # Rows that are no answer, by what they have under `kind`.
 SKIP, RELATION = "skip", "relation"
@@ -41,8 +41,6 @@ CAPACITY = Capacity(
     notes=True,
     relations=True,
 )
-# A spreadsheet would run these. An apostrophe goes before them, and comes off in reading.
-FORMULA = re.compile(r"'*\s*[=+@-]")
 
 Cells = dict[str, Any]
 
@@ -68,7 +66,7 @@ def write(dataset: Dataset, losses: Losses) -> Files:
 
 
 def _guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+    return guarded(cell) if isinstance(cell, str) else cell
 
 
 def _item_rows(item: Item, kinds: Mapping[str, Kind]) -> Iterator[Cells]:

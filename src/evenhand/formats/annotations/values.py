@@ -8,6 +8,7 @@ from typing import Any
 
 from evenhand.formats.rows import cell_text
 from evenhand.labels.scale import parse_label
+from evenhand.text.records import safe_json
 
 # JSON can spell half an emoji, as a text cut to length often does. UTF-8 cannot.
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -95,5 +96,4 @@ def as_metadata(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def to_json(value: object) -> str:
     """One line of JSON, which no other kind of line break splits either."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+    return safe_json(json.dumps(value, ensure_ascii=False, default=str))

@@ -1,0 +1,14 @@
+"""Keeps a spreadsheet from running a text as a formula, in a way that can be undone."""
+
+import re
+
+# A text that looks guarded already is guarded again, so that no two texts give the same cell.
+_FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[=+@-])")
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
