@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, fields, replace
 from typing import Any
 
+import msgspec
+
 from evenhand.collecting.addresses import identity_of
 from evenhand.collecting.plan import Step
 from evenhand.collecting.titles import Titles, squeezed
@@ -28,6 +30,25 @@ class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
         database.executescript(_TABLES)
+        self._verify()
+
+    def _verify(self) -> None:
+        """SQLite keeps no checksums, so all that an earlier run left is read before it is used."""
+        shapes: dict[str, Any] = {
+            "SELECT step FROM steps": Step,
+            "SELECT article FROM articles": Article,
+            "SELECT queries FROM articles": list[str],
+            "SELECT message FROM messages": str,
+            "SELECT json_array(name, count) FROM counts": tuple[str, int],
+        }
+        try:
+            for query, shape in shapes.items():
+                for (saved,) in self.database.execute(query):
+                    msgspec.convert(values := json.loads(saved), shape)
+                    if isinstance(values, dict):
+                        shape(**values)
+        except (ValueError, TypeError) as error:
+            raise sqlite3.DatabaseError from error
 
     def add_step(self, step: Step) -> None:
         """An address is fetched once, so a feed whose pages form a ring ends."""

@@ -37,22 +37,38 @@ def open_progress(output: Path | None, key: str, *, resume: bool) -> Iterator[Pr
     """
     path = output and _beside(output)
     name = str(path or "The temporary folder")
-    progress = None
+    progress, is_full = None, False
     try:
         with closing(sqlite3.connect(path.absolute() if path else "", timeout=0)) as database:
-            is_resumed = _claim(database, name, key, resume=resume)
+            try:
+                is_resumed = _claim(database, name, key, resume=resume)
+            except UnicodeDecodeError as error:
+                # SQLite's own message quotes the damaged bytes.
+                raise sqlite3.DatabaseError from error
             progress = Progress(database, name, is_resumed=is_resumed)
             if output:
-                _remove_partial_outputs(output.resolve())
+                _remove_partial_outputs(Path(os.path.realpath(output)))
             yield progress
     except sqlite3.Error as error:
+        is_full = _is_full(error)
         raise _explained(error, name, output) from error
     finally:
-        if path and progress and not progress.is_worth_keeping:
-            with suppress(OSError):
+        with suppress(OSError):
+            # A full disk leaves an empty file, before there is any progress.
+            if path and (
+                not progress.is_worth_keeping if progress else is_full and _is_empty(path)
+            ):
                 path.unlink()
                 # SQLite leaves a killed run's spent journal, unless this run wrote too.
                 path.with_name(f"{path.name}-journal").unlink()
+
+
+def _is_empty(path: Path) -> bool:
+    return not path.stat().st_size
+
+
+def _is_full(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
 
 
 def _beside(output: Path) -> Path:
@@ -69,8 +85,10 @@ def _claim(database: sqlite3.Connection, name: str, key: str, *, resume: bool) -
     if tables and "evenhand_run" not in tables:
         raise sqlite3.DatabaseError
     if tables and resume:
-        version, earlier = database.execute("SELECT version, key FROM evenhand_run").fetchone()
-        if (version, earlier) != (PROGRESS_VERSION, key):
+        if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError
+        earlier = database.execute("SELECT version, key FROM evenhand_run").fetchone()
+        if earlier != (PROGRESS_VERSION, key):
             raise SettingsError(
                 f"{name}: is from a run with other options, models or version of Evenhand. "
                 "Give the same as then, or delete it to start again."
@@ -103,7 +121,7 @@ def _explained(error: sqlite3.Error, name: str, output: Path | None) -> OutputEr
         return OutputError(
             f"{output}: another run is writing it. Wait, or choose another --output."
         )
-    if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+    if _is_full(error):
         return OutputError(f"{name}: cannot be written ({error}). Free some space, then --resume.")
     if code.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
         return OutputError(

@@ -9,7 +9,7 @@ import shutil
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from evenhand.errors import InputError, OutputError
 from evenhand.files import replacing, sha256_of
@@ -18,6 +18,7 @@ from evenhand.inference.backbones import Backbone, PinnedFile
 PACK_VERSION = 1
 _LABEL = "evenhand-pack.json"
 _LONGEST_LABEL = 1 << 16
+_DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, TypeError, ValueError)
 _REDO = "Make it again with `evenhand models pack`, from this version of Evenhand."
 
 
@@ -41,12 +42,16 @@ class Pack:
     def __init__(self, path: Path, known: Iterable[Backbone]) -> None:
         self._path = path
         try:
-            with ZipFile(path) as pack, pack.open(_LABEL) as file:
-                label = json.loads(file.read(_LONGEST_LABEL))
+            with ZipFile(path) as pack:
+                # The library unpacks the other methods without bound.
+                if {part.compress_type for part in pack.infolist()} - {ZIP_STORED, ZIP_DEFLATED}:
+                    raise ValueError("wrong method")
+                with pack.open(_LABEL) as file:
+                    label = json.loads(file.read(_LONGEST_LABEL))
             version, revisions = label["version"], dict(label["revisions"])
         except OSError as error:
             raise InputError(f"{path}: cannot be read ({error.strerror or error}).") from error
-        except (BadZipFile, zlib.error, RuntimeError, KeyError, TypeError, ValueError) as error:
+        except _DAMAGE as error:
             raise InputError(f"{path}: is not a whole pack of models. {_REDO}") from error
         self.backbones = [b for b in known if revisions.get(b.repository) == b.revision]
         if version != PACK_VERSION or not self.backbones:
@@ -58,7 +63,7 @@ class Pack:
             name = f"{backbone.name}/{file.name}"
             try:
                 self._extract(name, file, folder)
-            except (BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError) as error:
+            except _DAMAGE as error:
                 raise InputError(f"{self._path}: {name} is damaged in it. {_REDO}") from error
 
     def _extract(self, name: str, file: PinnedFile, folder: Path) -> None:

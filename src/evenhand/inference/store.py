@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Final, Literal
 
 from platformdirs import user_cache_path
 
 from evenhand.errors import ModelError
 from evenhand.files import sha256_of
 from evenhand.inference.backbones import TOKENIZER_FILE, Backbone
+from evenhand.inference.checksums import crc32_of
 from evenhand.inference.download import obtain
 from evenhand.inference.fast import FAST_PRECISION, fast_weights
 from evenhand.inference.models import ENCODER, Model
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 # Part of every folder's name. Raise it when a graph or the record is written differently.
 CACHE_VERSION = 1
 RECORD_FILE = "record.json"
+# In the order in which they are tried.
+_PRECISIONS: Final = ("int8", "int7", "float32")
 
 _LOG = logging.getLogger("evenhand")
 
@@ -39,6 +42,26 @@ class BuiltModel:
     precision: str
     weights: ShippedWeights
     own: OwnModel | None = None
+
+
+def _is_as_recorded(folder: Path) -> bool:
+    record = json.loads((folder / RECORD_FILE).read_bytes())
+    # CRC-32 is much quicker. Earlier releases write and read only SHA-256.
+    kind, checksum_of = ("crc32", crc32_of) if "crc32" in record else ("sha256", sha256_of)
+    return (
+        record["precision"] in _PRECISIONS
+        and TOKENIZER_FILE in record[kind]
+        and record[kind].keys() == record["sha256"].keys()
+        and all(checksum_of(folder / name) == value for name, value in record[kind].items())
+    )
+
+
+def _remove(path: Path) -> None:
+    """A damaged cache may have a file or a link where a folder should be."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 class ModelStore:
@@ -81,9 +104,8 @@ class ModelStore:
         if not os.path.exists(folder):
             return "absent"
         try:
-            recorded = json.loads((folder / RECORD_FILE).read_bytes())["sha256"]
-            whole = all(sha256_of(folder / name) == value for name, value in recorded.items())
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            whole = _is_as_recorded(folder)
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             whole = False
         return "ready" if whole else "damaged"
 
@@ -131,7 +153,7 @@ class ModelStore:
         with self._locked():
             size = self.size(model)
             for folder in self._folders(model):
-                shutil.rmtree(folder)
+                _remove(folder)
         return size
 
     def size(self, model: Model) -> int:
@@ -174,10 +196,10 @@ class ModelStore:
         self.notify(f"Preparing the {model.name} for this machine. This happens once.")
         adapter = self.weights(model).adapter()
         staging = self.cache / "graphs" / "incoming"
-        shutil.rmtree(staging, ignore_errors=True)
+        _remove(staging)
         staging.mkdir(parents=True)
         try:
-            for precision in ("int8", "int7", "float32"):
+            for precision in _PRECISIONS:
                 if model.write_graphs(staging, backbone, adapter, precision):
                     break
                 self.notify(f"The {precision} {model.name} is inexact on this processor.")
@@ -186,10 +208,14 @@ class ModelStore:
                     f"The {model.name} gives wrong results here. Install onnxruntime again."
                 )
             shutil.copyfile(backbone / TOKENIZER_FILE, staging / TOKENIZER_FILE)
-            checksums = {path.name: sha256_of(path) for path in staging.iterdir()}
-            record = {"version": CACHE_VERSION, "precision": precision, "sha256": checksums}
+            record = {
+                "version": CACHE_VERSION,
+                "precision": precision,
+                "sha256": {path.name: sha256_of(path) for path in staging.iterdir()},
+                "crc32": {path.name: crc32_of(path) for path in staging.iterdir()},
+            }
             (staging / RECORD_FILE).write_text(json.dumps(record), encoding="utf-8")
-            shutil.rmtree(self.folder(model), ignore_errors=True)
+            _remove(self.folder(model))
             os.replace(staging, self.folder(model))
         finally:
             shutil.rmtree(staging, ignore_errors=True)
