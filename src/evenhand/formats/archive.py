@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from evenhand.errors import InputError
 from evenhand.formats import limits
 from evenhand.formats.detection import OLE_MAGIC
-from evenhand.formats.source import CHUNK_BYTES, Source
+from evenhand.formats.source import Source
 
 # What zipfile raises for a broken directory, name, method or stream.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 _ENCRYPTED_FLAG = 1
+# Large, since an XML parser may start an unfinished tag afresh with each chunk.
+_CHUNK_BYTES = 1 << 20
 _OFFICE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
@@ -39,10 +41,15 @@ def open_archive(source: Source, data: bytes) -> zipfile.ZipFile | None:
         raise encrypted(source)
     if any(part.compress_type not in _OFFICE_METHODS for part in parts):
         raise damaged(source)
-    if sum(part.file_size for part in parts) > limits.UNPACKED_BYTES:
+    if (size := sum(part.file_size for part in parts)) > limits.UNPACKED_BYTES:
         raise source.error(
             f"unpacks to more than {limits.UNPACKED_BYTES // 10**6} MB, the limit. "
             "Split it, or save it as text or CSV."
+        )
+    if size > max(limits.GZIP_ALLOWANCE_BYTES, limits.ZIP_RATIO * len(data)):
+        raise source.error(
+            f"unpacks to over {limits.ZIP_RATIO} times its size, the limit. "
+            "If you trust it, unpack it, or save it as text or CSV."
         )
     return archive
 
@@ -51,7 +58,7 @@ def read_part(source: Source, archive: zipfile.ZipFile, name: str) -> Iterator[b
     """A part in chunks. One that is longer than it declares fails its checksum."""
     try:
         with archive.open(name) as part:
-            while chunk := part.read(CHUNK_BYTES):
+            while chunk := part.read(_CHUNK_BYTES):
                 yield chunk
     except (KeyError, *_DAMAGE) as error:
         raise damaged(source) from error

@@ -183,8 +183,14 @@ def _parse(
     parser.EndElementHandler = end
     parser.CharacterDataHandler = characters
     try:
+        given = 0
         for chunk in read_part(source, archive, part):
             parser.Parse(chunk)
+            given += len(chunk)
+            if given - parser.CurrentByteIndex > limits.DOCX_TAG_BYTES:
+                raise source.error(
+                    f"has a tag of over {limits.DOCX_TAG_BYTES // 10**6} MB. Save its text instead."
+                )
         parser.Parse(b"", True)
     except (expat.ExpatError, LookupError, ValueError) as error:
         raise damaged(source) from error

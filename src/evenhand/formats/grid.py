@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
+from evenhand.formats import limits
 from evenhand.formats.rows import Rejection, Row, cell_text, count_named, listed
 from evenhand.formats.source import Source
 
@@ -53,6 +54,8 @@ def name_cells(
         header = GridRow(0, [""] * columns.pop() + [ONLY_COLUMN])
     elif header is not sample[0]:
         source.note(f"the header is row {header.number}; the rows above it are not read.")
+    if len(header.filled) > limits.COLUMNS:
+        raise source.error(f"has over {limits.COLUMNS:,} columns, the limit. Leave some out.")
     names = _column_names(source, header)
     width = max(names) + 1
 

@@ -15,6 +15,7 @@ from evenhand.formats.html_article import (
     find_headline,
     opens_with_heading,
 )
+from evenhand.formats.html_tree import parse_html
 from evenhand.formats.source import Source
 from evenhand.text.document import Document
 
@@ -62,8 +63,9 @@ def read_article(source: Source, page: Element) -> tuple[str, list[str]]:
 
 def fragment_text(markup: str) -> str:
     """All the text of a piece of HTML, such as a feed's summary."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = etree.fromstring(f"<div>{markup}</div>".encode(errors="replace"), parser)
+    root = parse_html(f"<div>{markup}</div>", "The HTML of an article")
+    if root is None:
+        return ""
     return join_paragraphs(_marked(_paragraphs(root, set(root.iter("script", "style")))))[0]
 
 
@@ -79,20 +81,10 @@ def parse_page(source: Source, encoding: str | None) -> Element:
             f"is longer than {limits.HTML_CHARACTERS:,} characters, the limit for a page. "
             "Save its text instead."
         )
-    parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
-    )
     markup = _EARLY_END.sub("", markup).replace("\0", "")
-    page: Element | None = etree.fromstring(markup.encode(), parser) if markup.strip() else None
+    page = parse_html(markup, source.name) if markup.strip() else None
     if page is None:
         raise source.error("has no article text. Check that the page was saved.")
-    depth = 0
-    for event, _ in etree.iterwalk(page, events=("start", "end")):
-        depth += 1 if event == "start" else -1
-        if depth > limits.TAG_NESTING:
-            raise source.error(
-                f"is nested more than {limits.TAG_NESTING} levels deep. Save its text instead."
-            )
     return page
 
 

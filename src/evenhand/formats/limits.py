@@ -1,4 +1,4 @@
-"""How much Evenhand reads. docs/input.md states the same numbers."""
+"""How much Evenhand reads. docs/limits.md states the same numbers."""
 
 from evenhand.errors import InputError
 from evenhand.text.document import Document
@@ -8,13 +8,24 @@ DOCUMENT_CHARACTERS = 5_000_000
 ROW_CHARACTERS = 32_000_000
 # A page is mostly markup, scripts and inlined pictures.
 HTML_CHARACTERS = 30_000_000
+HTML_TAGS = 1_000_000
+HTML_ATTRIBUTES = 1_000
+# Of one tag of a DOCX file, where Word may keep a whole drawing.
+DOCX_TAG_BYTES = 10_000_000
 # PDF, DOCX and workbooks cannot stream.
 FILE_BYTES = 200_000_000
 # What the XML of a DOCX file or a workbook may unpack to.
 UNPACKED_BYTES = 500_000_000
-# What a gzip stream may unpack to, for each byte of it, once it is past the allowance.
+# What a gzip stream or a ZIP may unpack to, for each byte of it, once it is past the allowance.
 GZIP_RATIO = 500
+ZIP_RATIO = 200
 GZIP_ALLOWANCE_BYTES = 50_000_000
+# To open a PDF or a workbook. It gets a further second of CPU time for each megabyte.
+OPENING_BYTES = 2_000_000_000
+OPENING_SECONDS = 60
+COLUMNS = 20_000
+# Of an entity that a feed defines, which may be used any number of times.
+ENTITY_CHARACTERS = 200
 # Rows times columns, empty cells included, since all are held in memory.
 SHEET_CELLS = 20_000_000
 # Parquet is unpacked a page at a time, but one row's values must fit at once.

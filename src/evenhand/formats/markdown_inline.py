@@ -21,6 +21,9 @@ _HTML_MARKUP = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _BLOCK_TAG = re.compile(r"</?(?:p|div|li|h[1-6]|t[dh]|summary|figcaption)\b", re.IGNORECASE)
+# The parser can take the square of a block's length in time, so a huge block is parsed in pieces:
+# up to a line's end if one is near, and never through an address or an inlined picture.
+_PIECE = re.compile(r".{1,10000}(?:[^\n]{0,10000}+(?=\n|\Z)|[^\s<\[]*+)", re.DOTALL)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 # Beyond CommonMark: bare addresses, footnote marks, task boxes and the labels of alerts.
 _EXTENSIONS = re.compile(
@@ -42,6 +45,10 @@ class _Trace:
 
 
 def inline_prose(content: str, environment: dict[str, object]) -> str:
+    return "".join(_piece_prose(piece, environment) for piece in _PIECE.findall(content))
+
+
+def _piece_prose(content: str, environment: dict[str, object]) -> str:
     trace = _Trace(list(content))
     _PARSER.inline.parse(content, _PARSER, {**environment, "trace": trace}, [])
     for token, start, end in trace.delimiters:

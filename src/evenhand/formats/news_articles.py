@@ -19,7 +19,7 @@ _DATE_NAMES = ("publishedAt", "publish_date", "seendate", "date")
 _OUTLET_NAMES = ("source.name", "source_name", "media_name", "outlet", "source")
 
 _WITHDRAWN = "[Removed]"
-_STUB_END = re.compile(r"\s*\[\+\d+ chars\]\s*$")
+_STUB_END = re.compile(r"\[\+\d+ chars\]\s*$")
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>")
 _ENTITY = re.compile(r"&#?\w+;")
 # GDELT sets punctuation apart from its word.
@@ -120,7 +120,7 @@ def _body(content: str, description: str) -> tuple[str, Extent]:
         return _without_markup(content), Extent.FULL
     if description:
         return _without_markup(description), Extent.SUMMARY
-    return _without_markup(stub), Extent.STUB if stub else Extent.HEADLINE
+    return _without_markup(stub.rstrip()), Extent.STUB if stub.strip() else Extent.HEADLINE
 
 
 def _without_markup(text: str) -> str:

@@ -9,11 +9,13 @@ from typing import Any
 import feedparser
 
 from evenhand.errors import InputError
+from evenhand.formats import limits
 from evenhand.formats.html import fragment_text
 from evenhand.formats.news_articles import Article, Extent, domain_of, iso_date
 
 _ROOT = re.compile(r"<(?:rss|feed|rdf:RDF|html)[\s>]", re.IGNORECASE)
 _SNIFFED_BYTES = 8_192
+_LONG_ENTITY = re.compile(rb'<!ENTITY\s+\w+\s+"[^"]{%d}' % (limits.ENTITY_CHARACTERS + 1))
 _CUT_OFF = ("…", "...", "[…]", "[...]")
 
 
@@ -33,6 +35,7 @@ def is_feed(head: bytes) -> bool:
 
 
 def read_feed(data: bytes, name: str, *, url: str = "", content_type: str = "") -> Feed:
+    _check_prolog(data, name)
     headers = {"content-location": url, "content-type": content_type or "application/xml"}
     try:
         # Given bytes or a string, the library would try them as a file's name or an address.
@@ -48,6 +51,19 @@ def read_feed(data: bytes, name: str, *, url: str = "", content_type: str = "") 
     links = {link.get("rel"): link.get("href") for link in parsed.feed.get("links", ())}
     articles = [_article(entry, parsed.feed) for entry in parsed.entries]
     return Feed(articles, links.get("next") or links.get("prev-archive"), is_malformed)
+
+
+def _check_prolog(data: bytes, name: str) -> None:
+    """The library takes the square of a prolog's length in time, and expands its entities."""
+    head = data[:_SNIFFED_BYTES].replace(b"\0", b"")
+    root = re.search(rb"<\w", head)
+    if root is None:
+        raise InputError(f"{name}: is a damaged or cut-off feed. Check it.")
+    if _LONG_ENTITY.search(head, 0, root.start()):
+        raise InputError(
+            f"{name}: defines an entity of over {limits.ENTITY_CHARACTERS} characters. "
+            "Write its text out in place."
+        )
 
 
 def _article(entry: Any, feed: Any) -> Article | None:

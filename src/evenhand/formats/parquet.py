@@ -49,7 +49,12 @@ def read_parquet(source: Source) -> Iterator[Row | Rejection]:
 def _check_size(source: Source, metadata: pq.FileMetaData) -> None:
     for index in range(metadata.num_row_groups):
         group = metadata.row_group(index)
-        if group.total_byte_size > max(group.num_rows, 1) * limits.PARQUET_ROW_BYTES:
+        # A run of equal values is stored as one, and unpacks to eight bytes each.
+        values = sum(group.column(at).num_values for at in range(group.num_columns))
+        if (
+            max(group.total_byte_size, 8 * values)
+            > max(group.num_rows, 1) * limits.PARQUET_ROW_BYTES
+        ):
             raise source.error(
                 f"has rows that unpack to over {limits.PARQUET_ROW_BYTES // 10**6} MB, the limit. "
                 "Leave out its large columns."

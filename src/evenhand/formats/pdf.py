@@ -13,6 +13,7 @@ from evenhand.formats import limits
 from evenhand.formats.archive import damaged, encrypted
 from evenhand.formats.pdf_layout import Line, join_pages
 from evenhand.formats.source import Source
+from evenhand.formats.trial import try_opening
 from evenhand.text.document import Document
 
 # PDFium gives a hyphen at the end of a line as U+0002, with no line break after it.
@@ -26,6 +27,7 @@ _PDFIUM = threading.Lock()
 
 def read_pdf(source: Source) -> Document:
     data = source.read_all()
+    try_opening(source, data, "pdf")
     pages: list[list[Line]] = []
     length = 0
     try:

@@ -75,16 +75,19 @@ def _read_lines(path: str, on_progress: Callable[[float], None]) -> Iterator[Ent
 
 def _lines(source: Source) -> Iterator[bytes]:
     """Left as bytes, which the decoder reads twice as fast."""
-    unfinished = b""
+    unfinished = bytearray()
     for chunk in source.chunks():
         first, *others = chunk.split(b"\n")
-        *lines, unfinished = (unfinished + first, *others)
-        yield from lines
+        unfinished += first
+        if others:
+            yield bytes(unfinished)
+            yield from others[:-1]
+            unfinished = bytearray(others[-1])
         if len(unfinished) > limits.ROW_CHARACTERS:
             raise source.error(
                 f"has a report of over {limits.ROW_CHARACTERS:,} bytes. Split its text."
             )
-    yield unfinished
+    yield bytes(unfinished)
 
 
 def _decoded(line: bytes, source: Source, number: int) -> Entry:

@@ -14,6 +14,7 @@ from evenhand.formats.archive import damaged, encrypted, open_archive, read_part
 from evenhand.formats.grid import SAMPLE_ROWS, GridRow, name_cells
 from evenhand.formats.rows import Rejection, Row, count_named, find_column, listed
 from evenhand.formats.source import Source
+from evenhand.formats.trial import try_opening
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,10})"[^<>]*+(?<!/)>')
 # Longer than any cell's tag, so that a tag cut by a chunk's end is seen whole in the next.
@@ -28,6 +29,7 @@ def read_workbook(
         if "word/document.xml" in archive.namelist():
             raise source.error("looks like DOCX. Rename it, or give --input-format docx.")
         _check_extent(source, archive)
+    try_opening(source, data, "workbook")
     with _explaining_failure(source):
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         chosen = _named_sheet(source, book, sheet) if sheet else _best_sheet(source, book, expected)

@@ -1,8 +1,7 @@
 """Reads the house style from `evenhand.toml` or `pyproject.toml`."""
 
-import codecs
+import os
 import re
-import tomllib
 from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
@@ -16,6 +15,7 @@ from evenhand.settings.style import (
     FlaggedPhrase,
     HouseStyle,
 )
+from evenhand.settings.toml import read_toml as read_toml
 
 CONFIG_VERSION = 1
 
@@ -85,21 +85,6 @@ def _stereotype(values: object, where: str) -> CatalogueEntry:
     )
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        content = path.read_bytes()
-        wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        try:
-            text = content.decode("utf-16" if wide else "utf-8-sig")
-        except UnicodeDecodeError:
-            text = content.decode("cp1252")
-        return tomllib.loads(text)
-    except OSError as error:
-        raise SettingsError(f"{path}: cannot be read ({error.strerror}).") from error
-    except (ValueError, RecursionError) as error:
-        raise SettingsError(f"{path}: is not valid TOML: {error}.") from error
-
-
 def _settings_in(path: Path) -> object | None:
     values = read_toml(path)
     tool = values.get("tool")
@@ -111,7 +96,7 @@ def find_config(folder: Path) -> Path | None:
     """The nearest settings file in a folder or above it."""
     for parent in (folder, *folder.parents):
         for path in (parent / "evenhand.toml", parent / "pyproject.toml"):
-            if path.is_file() and _settings_in(path) is not None:
+            if os.path.isfile(path) and _settings_in(path) is not None:
                 return path
     return None
 

@@ -13,6 +13,7 @@ from evenhand.text.span import Span, span_of
 LONGEST_SENTENCE = 600
 # The splitter keeps a quotation whole, which suits short ones only.
 _LONGEST_WITH_QUOTATION = 300
+_WINDOW = 12_000
 
 _NEWLINE = r"(?:\r\n|\r(?!\n)|\n)"
 _PARAGRAPH_END = re.compile(rf"[{BLOCK_END}\f]|{_NEWLINE}[^\S\r\n]*{_NEWLINE}")
@@ -54,11 +55,29 @@ def paragraphs(prose: str) -> Iterator[tuple[int, int]]:
         yield start, lines[-1].end()
 
 
+def _starts(text: str) -> Iterator[int]:
+    """The splitter can take the square of a text's length in time, so it reads through a window."""
+    at = 0
+    while at < len(text):
+        window, is_last = text[at : at + _WINDOW], at + _WINDOW >= len(text)
+        # A quotation that the window cuts open would have every mark in it paired wrongly.
+        if not is_last and window.count('"') % 2 and '"' in window[-LONGEST_SENTENCE:]:
+            window = window.rpartition('"')[0]
+        found = get_sentence_boundaries("en", window)
+        starts = [at + sentence["start_index"] for sentence in found[1:]]
+        if is_last:
+            yield from starts
+            return
+        # What lies near the window's end is read again, with the words that follow it.
+        edge = at + _WINDOW - 2 * LONGEST_SENTENCE
+        settled = [start for start in starts if at < start <= edge]
+        yield from settled
+        at = max(settled[-1], edge - _WINDOW // 2) if settled else edge
+
+
 def _boundaries(text: str, start: int) -> Iterator[tuple[int, int]]:
-    found = get_sentence_boundaries("en", text)
     # Only the starts are used, so that no character can fall between two sentences.
-    starts = [start, *(start + sentence["start_index"] for sentence in found[1:])]
-    return pairwise([*starts, start + len(text)])
+    return pairwise([start, *(start + at for at in _starts(text)), start + len(text)])
 
 
 def _cut_long(prose: str, start: int, end: int) -> Iterator[tuple[int, int]]:
