@@ -14,6 +14,11 @@ from evenhand.inference.runtime import Floats
 Item = TypeVar("Item")
 
 
+def has_bf16() -> bool:
+    """A CPU without these instructions imitates them, which is slower than fp32."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def padded(rows: Sequence[Any], fill: float = 0) -> Tensor:
     tensors = [torch.as_tensor(np.asarray(row)) for row in rows]
     stacked = nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=fill)

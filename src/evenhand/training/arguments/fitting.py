@@ -18,6 +18,7 @@ from evenhand.training.arguments.batches import Row, batch_of, row_of
 from evenhand.training.arguments.message import Message
 from evenhand.training.arguments.network import ArgumentNetwork
 from evenhand.training.arguments.variation import beside, vary
+from evenhand.training.fitting import has_bf16
 from evenhand.training.network import AdaptedEncoder
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -97,7 +98,7 @@ def new_network(backbone: Path, recipe: Recipe) -> ArgumentNetwork:
     torch.manual_seed(recipe.seed)
     encoder = AdaptedEncoder(
         backbone / WEIGHTS_FILE,
-        torch.bfloat16 if DEVICE == "cuda" else torch.float32,
+        torch.bfloat16 if DEVICE == "cuda" or has_bf16() else torch.float32,
         rank=recipe.rank,
         first_adapted=recipe.first_adapted,
         dropout=recipe.dropout,

@@ -15,6 +15,7 @@ from evenhand.inference.runtime import Floats
 from evenhand.training.distillation.corpus import Corpus, PieceTable
 from evenhand.training.distillation.networks import Weights, new_student
 from evenhand.training.distillation.teacher import Teacher
+from evenhand.training.fitting import has_bf16
 
 BODY_RATE, HEAD_RATE = 3e-4, 2e-3
 _WARM_UP = 0.04
@@ -110,8 +111,10 @@ def teach(
             group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         taught = teacher.answers(batches[step])
         words = corpus.rows[batches[step], : taught["word"].shape[1]]
-        own = student.answers(table.gather(words), words > 0)
-        own["projected"] = student.linear(own["states"], "projection")
+        with torch.autocast("cpu", enabled=has_bf16()):
+            own = student.answers(table.gather(words), words > 0)
+            own["projected"] = student.linear(own["states"], "projection")
+        own = {name: logits.float() for name, logits in own.items()}
         losses = _losses(own, taught, words > 0, corpus.is_word[words])
         optimiser.zero_grad()
         torch.stack(list(losses.values())).sum().backward()

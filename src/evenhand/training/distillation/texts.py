@@ -46,11 +46,11 @@ def _sources(data: PublicData) -> Iterator[tuple[Iterable[str], int]]:
     yield texts(stereotype_contrasts("train")), 1_500
     yield (html.unescape(row["text"]) for row in data.sbic_rows("train")), 1_000
     yield (row["text"] for row in data.rows("ud-ewt/train")), 2_000
-    yield (row["biased"] for row in data.rows("wnc/train")), 4_000
-    yield (row["text"] for row in data.rows("anno-lexical/train")), 9_000
+    yield (row["biased"] for row in data.rows("wnc/train")), 5_000
+    yield (row["text"] for row in data.rows("anno-lexical/train")), 20_000
     articles = data.rows("allsides/train")
-    yield (row["title"] for row in articles), 4_000
-    yield (s.text for row in articles[::20] for s in split_sentences(row["content"])), 3_000
+    yield (row["title"] for row in articles), 6_000
+    yield (s.text for row in articles[::10] for s in split_sentences(row["content"])), 10_000
 
 
 def student_texts(data: PublicData) -> list[str]:
