@@ -36,9 +36,11 @@ def test_processes_give_the_same_reports_though_a_worker_is_killed(
 
 
 def test_ray_stays_on_this_machine_and_gives_the_same_reports_though_a_worker_is_killed(
-    corpus, start, wait_for, tmp_path
+    corpus, start, wait_for, tmp_path, models, monkeypatch
 ):
     pytest.importorskip("ray")
+    monkeypatch.setenv("EVENHAND_CACHE", str(models.store.cache))
+    monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "in.jsonl").write_text(corpus.rows(120))
     ray = ("--engine", "ray", "--workers", 2)
     process = start("check", "in.jsonl", *corpus.options, *ray, "--format", "jsonl", "-o", "out")
@@ -52,6 +54,7 @@ def test_ray_stays_on_this_machine_and_gives_the_same_reports_though_a_worker_is
     _, errors = process.communicate()
 
     assert (process.returncode, errors) == (0, "")
+    assert not (tmp_path / ".ray").exists()
     corpus.assert_checked((tmp_path / "out").read_text(), 120)
     # That process is the one that would ask cloud metadata addresses.
     assert not any("--modules-to-load" in command for command in commands)

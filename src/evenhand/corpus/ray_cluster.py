@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import socket
 import tempfile
 from collections.abc import Iterator
@@ -53,6 +54,9 @@ def require_ray(address: str | None) -> None:
 def connected(address: str | None, cores: int) -> Iterator[None]:
     """Without an address, a private Ray with this many cores runs until the block ends."""
     os.environ.update(_ALWAYS if address else _ALWAYS | _LOCAL)
+    if not address:
+        # Ray would otherwise make a token itself, save it in the home folder, and say so.
+        os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
     import ray
 
     with ExitStack() as stack:
