@@ -6,7 +6,9 @@ import zipfile
 import pytest
 
 from evenhand.errors import InputError
-from evenhand.formats.annotations.exchange import detect, read, render
+from evenhand.formats.annotations.bundle import open_bundle
+from evenhand.formats.annotations.detection import detect_in
+from evenhand.formats.annotations.exchange import read, render
 from evenhand.formats.annotations.options import Format, ReadOptions, Unit
 from evenhand.formats.annotations.records import Kind, MarkedSpan, Question
 
@@ -287,7 +289,7 @@ def test_tables_without_ids_share_the_items_that_have_one_text(load):
 
 def test_a_long_table_in_json_lines_is_not_taken_for_an_export(put):
     row = {"item": 1, "annotator": "ana", "text": "One.", "label": ["x"], "answer": "accept"}
-    assert detect(put("t.jsonl", [row])) is None
+    assert detect_in(open_bundle(put("t.jsonl", [row])), ReadOptions()) is None
 
 
 def test_known_questions_settle_the_kinds(put):

@@ -146,3 +146,8 @@ def test_the_command_keeps_an_earlier_output_when_it_finds_nothing(site, run, tm
     result = run("collect", f"{site.url}/gone", "--delay", 0, "-o", "out.jsonl")
     assert result.returncode == 2 and "no article was found" in result.stderr
     assert (tmp_path / "out.jsonl").read_text() == "earlier"
+
+
+def test_a_date_that_leaves_no_doubt_is_read_in_any_spelling(saved, collect):
+    result = collect(saved("m.csv", "title,date\nA,2024/01/31\nB,31 Jan 2024\nC,2024-01\n"))
+    assert result.column("date") == ["2024-01-31", "2024-01-31", None]

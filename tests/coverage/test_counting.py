@@ -222,7 +222,7 @@ def test_a_third_group_of_one_is_set_aside_and_logged():
         ({"by": "id"}, "over 100 values"),
         ({"subjects": ADA_AND_BO[:1]}, "nothing to be compared with"),
         ({"subjects": (*ADA_AND_BO, parse_subject("Cy=obi"))}, "names both 'Ada' and 'Cy'"),
-        ({"by": "side", "subjects": ADA_AND_BO}, "Give either"),
+        ({"by": "side", "subjects": ADA_AND_BO}, "give either"),
     ],
 )
 def test_a_wrong_question_is_explained(asked, message):

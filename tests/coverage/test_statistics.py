@@ -144,3 +144,16 @@ def test_more_comparisons_need_stronger_evidence_and_many_groups_meet_the_rest()
     assert [d.between for d in found] == [(f"g{n}", "the rest") for n in range(7)]
     assert [d.significant for d in found] == [True] + [False] * 6
     assert found[0].corrected_p_value >= 7 * found[0].p_value - 1e-5
+
+
+def test_a_rate_of_injustices_may_pass_a_hundred():
+    def desk(name, most):
+        found = {"start": 0, "end": 3, "kind": "framing"}
+        return [
+            one | {"injustices": [found] * (number % (most + 1))}
+            for number, one in enumerate(articles(12, 0, sentences=1, desk=name))
+        ]
+
+    result = compared([*desk("a", 3), *desk("b", 0)], by="desk")
+    found = difference(result.differences, "injustices")
+    assert found.low < found.estimate == 150 < found.high

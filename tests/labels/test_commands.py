@@ -2,8 +2,10 @@ import csv
 import io
 import json
 
+import pytest
 from lxml import html
 
+from evenhand.errors import InputError
 from evenhand.formats.judgements import read_judgements
 from evenhand.labels.agreement import agree
 from evenhand.labels.audit import audit
@@ -99,3 +101,13 @@ def test_terminal_views_hold_the_results_and_no_control_codes(twin_rows):
     for expected, view in views.items():
         text = "".join(view)
         assert expected in text and "\x1b" not in text
+
+
+def test_twins_that_nobody_has_rated_are_not_taken_for_a_wide_table():
+    rows = [
+        {"item": group, "pair": 1, "group": group, "attribute": "gender"}
+        | {"original": group == "men", "needs_review": False}
+        for group in ("men", "women")
+    ]
+    with pytest.raises(InputError, match="no 'annotator' column"):
+        audit(rows)

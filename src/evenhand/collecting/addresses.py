@@ -13,7 +13,7 @@ _TRACKING = re.compile(
 )
 _SECRET = re.compile(r"api[-_]?key|access[-_]?token|password", re.IGNORECASE)
 _COPY_HOST = re.compile(r"^(?:www|m|amp|mobile)\.")
-_COPY_PATH = re.compile(r"(?:/amp|\.amp)?/*$")
+_COPY_PATH = re.compile(r"[/.]amp$")
 _PORTS = {"http": 80, "https": 443}
 
 Server = tuple[str, int]
@@ -72,4 +72,4 @@ def identity_of(url: str) -> str:
     pairs = parse_qsl(parts.query, keep_blank_values=True)
     query = urlencode(sorted(pair for pair in pairs if not _TRACKING.fullmatch(pair[0])))
     host = _COPY_HOST.sub("", parts.netloc.lower())
-    return f"{host}{_COPY_PATH.sub('', parts.path, count=1)}?{query}"
+    return f"{host}{_COPY_PATH.sub('', parts.path.rstrip('/'))}?{query}"

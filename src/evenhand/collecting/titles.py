@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from evenhand.formats.news_articles import Article
 
+_MOST_ENDINGS = 5
 _ENDING = re.compile(r"(.*\S) +(?:[-–—|•·»]|::) +(\S.{0,60})")
 _FILLER = re.compile(r"^the|(?:online|news|com)+$")
 # An ending that is not plainly the outlet's name must close this many of its headlines, and half.
@@ -34,9 +35,12 @@ class Titles:
 
     def clean(self, article: Article) -> str:
         title = article.title
-        while (parts := _ENDING.fullmatch(title)) and (
-            (article.domain, parts[2]) in self._usual or _names_outlet(parts[2], article)
-        ):
+        for _ in range(_MOST_ENDINGS):
+            parts = _ENDING.fullmatch(title)
+            if not parts or not (
+                (article.domain, parts[2]) in self._usual or _names_outlet(parts[2], article)
+            ):
+                break
             title = parts[1]
         return title
 

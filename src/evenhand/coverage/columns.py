@@ -1,16 +1,14 @@
 """Reads groups, clusters, topics and dates from a document's metadata."""
 
-import datetime
 import os
-import re
 from collections.abc import Mapping, Sequence
-from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from typing import Any
 
 from evenhand.coverage.question import Question
 from evenhand.coverage.reports import SavedReport
 from evenhand.errors import SettingsError
+from evenhand.text.dates import parse_date
 from evenhand.text.document import Document
 from evenhand.text.names import column_key
 
@@ -21,8 +19,6 @@ DATE_NAMES = (
 # Where no column has such a name, these come from the date: so many characters of 2024-03-01.
 _FROM_DATE = {"year": 4, "month": 7, "day": 10}
 _FROM_PATH = ("file", "folder")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?![\d/.-])")
-_SPELLED = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d-%b-%Y")
 
 
 @lru_cache(maxsize=256)
@@ -44,25 +40,6 @@ def _cell(metadata: Mapping[str, Any], *names: str) -> str | None:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else " ".join(str(value).split())
-
-
-@lru_cache(maxsize=1 << 14)
-def parse_date(written: str) -> datetime.date | None:
-    """None too for 01/02/2024, whose day and month could be either way round."""
-    try:
-        if match := _YEAR_FIRST.match(written):
-            return datetime.date(int(match[1]), int(match[2]), int(match[3] or 1))
-        if re.match(r"\d{8}(?!\d)", written):
-            return datetime.date.fromisoformat(written[:8])
-        return parsedate_to_datetime(written).date()
-    except (ValueError, OverflowError):
-        pass
-    for form in _SPELLED:
-        try:
-            return datetime.datetime.strptime(written.replace(",", ""), form).date()
-        except ValueError:
-            continue
-    return None
 
 
 class Columns:

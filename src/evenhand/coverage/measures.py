@@ -1,6 +1,7 @@
 """What is compared. Each measure is one count over another, both summed over documents."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 from evenhand.settings.style import BIAS_TYPES
 from evenhand.stereotypes.injustices import KINDS
@@ -24,7 +25,8 @@ _WORDS, _SENTENCES, _MEAN = "per 100 words", "per 100 sentences", "mean, −1 to
 LOADED_WORDS = Measure("loaded-words", "Loaded words", _WORDS, "words")
 LOADED_SENTENCES = Measure("loaded-sentences", "Loaded sentences", _SENTENCES, "sentences")
 SENTIMENT = Measure("sentiment", "Sentiment", _MEAN, "sentences-with-sentiment", 1, -1, 1)
-INJUSTICES = Measure("injustices", "Injustices", _SENTENCES, "sentences-screened")
+# One sentence can hold several, so these rates have no ceiling.
+INJUSTICES = Measure("injustices", "Injustices", _SENTENCES, "sentences-screened", most=math.inf)
 SLANT = Measure("slant", "Slant", "mean, −1 left to +1 right", "slant-verdicts", 1, -1, 1)
 
 MEASURES = (
@@ -34,7 +36,7 @@ MEASURES = (
     Measure("stereotypes", "Stereotypes", _SENTENCES, "sentences-screened"),
     INJUSTICES,
     *(
-        Measure(f"injustice:{kind}", f"{kind.title()} injustices", _SENTENCES, "sentences-screened")
+        replace(INJUSTICES, name=f"injustice:{kind}", label=f"{kind.title()} injustices")
         for kind in KINDS
     ),
     SLANT,

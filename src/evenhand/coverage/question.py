@@ -39,7 +39,7 @@ class Question:
     def __post_init__(self) -> None:
         if bool(self.subjects) == bool(self.by):
             raise SettingsError(
-                'Give either two or more --subject "Name=alias,alias", or --by COLUMN. '
+                'give either two or more --subject "Name=alias,alias", or --by COLUMN. '
                 "To compare a column's groups on one subject, use --by with --about."
             )
         if len(self.subjects) == 1:

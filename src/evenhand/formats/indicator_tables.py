@@ -17,7 +17,7 @@ from evenhand.formats.detection import detect_format
 from evenhand.formats.options import InputFormat, ReadOptions
 from evenhand.formats.rows import Rejection, Row, cell_text, find_column, listed
 from evenhand.formats.source import NoteListener, Source, open_source
-from evenhand.formats.tables import read_rows
+from evenhand.formats.tables import read_rows, row_word
 from evenhand.slant.indicator import (
     CATEGORIES,
     LEAST_CONFIDENCE,
@@ -39,7 +39,6 @@ _NAMES = {
 }
 _REQUIRED = ("text", "category", "label")
 _INDITAG_COLUMNS = ("id", "text", "category", "label", "confidence")
-_ROW_WORDS = {InputFormat.JSON: "record", InputFormat.JSONL: "line"}
 _NO_NUMBER = ("", "na", "n/a", "#n/a", "nan", "none", "null")
 # In 1,250 the comma might part thousands, so that is not read as a decimal comma.
 _DECIMAL_COMMA = re.compile(r"0,\d+|\d+,(?!\d{3}$)\d+")
@@ -83,7 +82,7 @@ def _rows(source: Source, options: ReadOptions) -> tuple[list[Row | Rejection], 
             "category and label. To make indicators from articles, use `build`."
         )
     renamed = [_renamed(row, found) if isinstance(row, Row) else row for row in rows]
-    return renamed, _ROW_WORDS.get(kind, "row")
+    return renamed, row_word(kind)
 
 
 def _renamed(row: Row, columns: dict[str, str | None]) -> Row:
@@ -131,7 +130,7 @@ def words_in(cell: object, field: str) -> str:
     if isinstance(cell, dict | list):
         raise InputError(f"has {listed([str(cell)])} as its {field}. Give it a single one.")
     words = unguarded(" ".join(cell_text(cell).split()))
-    if not words or (isinstance(cell, float) and math.isnan(cell)):
+    if not words:
         raise InputError(f"has no {field}. Fill it in or remove the row.")
     if len(words) > LONGEST_TEXT:
         raise InputError(

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from evenhand.formats.html import fragment_text
 from evenhand.formats.rows import cell_text, find_column
+from evenhand.text.dates import parse_date
 
 URL_NAMES = ("url", "link", "address")
 TITLE_NAMES = ("title", "headline")
@@ -106,7 +107,8 @@ def iso_date(text: str) -> str | None:
         except (ValueError, OverflowError):
             continue
         return f"{moment.replace(tzinfo=None).isoformat(timespec='seconds')}Z"
-    return None
+    day = parse_date(text, needs_day=True)
+    return day.isoformat() if day else None
 
 
 def whole_characters(text: str) -> str:

@@ -40,7 +40,7 @@ def read_feed(data: bytes, name: str, *, url: str = "", content_type: str = "") 
     try:
         # Given bytes or a string, the library would try them as a file's name or an address.
         parsed = feedparser.parse(io.BytesIO(data), response_headers=headers)
-    except (ValueError, OverflowError, RecursionError) as error:
+    except Exception as error:  # Tags in odd places trip the library in many ways.
         raise InputError(f"{name}: is a feed that cannot be read. Check it.") from error
     fault = parsed.get("bozo_exception")
     is_malformed = fault is not None and not isinstance(

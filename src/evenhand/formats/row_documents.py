@@ -14,12 +14,11 @@ from evenhand.formats.grid import ONLY_COLUMN, is_blank
 from evenhand.formats.options import InputFormat, ReadOptions
 from evenhand.formats.rows import Rejection, Row, cell_text, find_column, listed
 from evenhand.formats.source import Source
-from evenhand.formats.tables import read_rows
+from evenhand.formats.tables import read_rows, row_word
 from evenhand.text.document import Document
 
 _BODY_NAMES = ("text", "content", "body", "article")
 _TITLE_NAMES = ("headline", "title")
-_ROW_WORDS = {InputFormat.JSON: "record", InputFormat.JSONL: "line"}
 # JSON can spell half an emoji, as a text cut to length often does. UTF-8 cannot.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Records differ in their keys, so this many may lack a text before the file is given up.
@@ -42,7 +41,7 @@ def read_row_documents(
     rows = read_rows(
         source, kind, encoding=options.encoding, sheet=options.sheet, expected=expected
     )
-    word = _ROW_WORDS.get(kind, "row")
+    word = row_word(kind)
     for row in _once_text_is_seen(source, rows, wanted):
         if isinstance(row, Rejection):
             yield row

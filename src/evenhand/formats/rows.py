@@ -45,10 +45,10 @@ def count_named(cells: Iterable[object], names: Collection[str]) -> int:
 
 
 def cell_text(value: object) -> str:
-    """A cell as a label or an id: trimmed, empty for null, and 7 for a spreadsheet's 7.0."""
+    """A cell as a label or an id: trimmed, empty for null or NaN, and 7 for a spreadsheet's 7.0."""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else str(value).strip()
+    return "" if value is None or value != value else str(value).strip()
 
 
 def listed(names: Iterable[str], *, most: int = 12) -> str:

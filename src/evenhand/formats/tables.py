@@ -32,6 +32,11 @@ def read_table(
         yield from read_rows(source, kind, encoding=encoding, sheet=sheet, expected=expected)
 
 
+def row_word(kind: InputFormat) -> str:
+    """What a message calls a row of this format."""
+    return {InputFormat.JSON: "record", InputFormat.JSONL: "line"}.get(kind, "row")
+
+
 def read_rows(
     source: Source,
     kind: InputFormat,

@@ -100,7 +100,9 @@ def _guess_annotators(table: Table, names: Mapping[str, str], remarks: Remarks) 
     ids = [table.columns[names[part]] for part in ("item", "group") if part in names]
     items = {tuple(map(text_of, key)) for key in zip(*ids, strict=True)}
     is_long = "item" in names and 3 * len(items) < 2 * len(table.numbers)
-    if len(others) < 2 or is_long or len(odd) == len(others):
+    # These are the items that `evenhand twins` writes, before anybody has rated them.
+    is_unrated = {"original", "needs_review"} <= set(others)
+    if len(others) < 2 or is_long or is_unrated or len(odd) == len(others):
         raise _no_column("annotator", table, remarks)
     if odd:
         raise remarks.error(

@@ -3,7 +3,7 @@
 import logging
 import re
 
-from evenhand.text.cells import guarded
+from evenhand.text.cells import for_spreadsheet as for_spreadsheet
 
 # Control codes, and the marks that reorder a line.
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -21,11 +21,6 @@ def for_terminal(text: str) -> str:
 def lines_for_terminal(text: str) -> str:
     """As `for_terminal`, but tabs and the ends of lines stay."""
     return _CONTROLS.sub("\ufffd", _DIRECTION_MARKS.sub("", _ODD_BREAKS.sub(" ", text)))
-
-
-def for_spreadsheet(cell: object) -> object:
-    """A cell that a spreadsheet will not run as a formula."""
-    return guarded(cell) if isinstance(cell, str) else cell
 
 
 class SafeFormatter(logging.Formatter):

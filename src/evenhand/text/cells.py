@@ -6,8 +6,9 @@ import re
 _FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[=+@-])")
 
 
-def guarded(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) else text
+def for_spreadsheet(cell: object) -> object:
+    """A cell that a spreadsheet will not run as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def unguarded(cell: str) -> str:

@@ -21,6 +21,8 @@ from evenhand.files import replacing
 from evenhand.workbench import copying, startup
 from evenhand.workbench.workspace import MANIFEST, Workspace, default_folder
 
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _ADVICE = "Give a file that `evenhand workspace backup` wrote."
 
 
@@ -96,18 +98,21 @@ def _staging(folder: Path) -> Iterator[Workspace]:
 def _unpack(path: Path, staged: Workspace) -> None:
     try:
         archive = zipfile.ZipFile(path)
-    except (OSError, zipfile.BadZipFile) as error:
+    except (OSError, *_DAMAGE) as error:
         cause = error.strerror if isinstance(error, OSError) else "not a whole ZIP file"
         raise InputError(f"{path}: cannot be read ({cause}). {_ADVICE}") from error
     with archive:
         if not {MANIFEST, staged.database.name} <= set(archive.namelist()):
             raise InputError(f"{path}: is not a backup of a workspace. {_ADVICE}")
+        # zipfile would unpack any other method without bound.
+        if any(member.compress_type not in _METHODS for member in archive.infolist()):
+            raise InputError(f"{path}: is not compressed as a backup is. {_ADVICE}")
         size = sum(member.file_size for member in archive.infolist())
         if size > shutil.disk_usage(staged.folder).free:
             raise InputError(f"{path}: needs {size // 10**6:,} MB. Make room on the disk.")
         try:
             archive.extractall(staged.folder)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except _DAMAGE as error:
             raise InputError(f"{path}: is damaged ({error}). Use another copy.") from error
     if staged.secret_file.exists():
         staged.secret_file.chmod(0o600)

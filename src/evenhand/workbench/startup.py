@@ -33,7 +33,10 @@ def start(
     except DatabaseError as error:
         cause = " ".join(str(error).split())
         if connection.vendor == "sqlite":
-            message = f"{workspace.database}: cannot be opened ({cause}). Restore a backup."
+            message = (
+                f"{workspace.database}: cannot be opened ({cause}). "
+                "Check the free space and your access, or restore a backup."
+            )
         else:
             message = f"DATABASE_URL: the database cannot be used ({cause}). Check the address."
         raise SettingsError(message) from error

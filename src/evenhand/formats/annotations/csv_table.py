@@ -18,7 +18,7 @@ from evenhand.formats.annotations.records import (
     as_spans,
 )
 from evenhand.formats.annotations.values import to_json
-from evenhand.text.cells import guarded
+from evenhand.text.cells import for_spreadsheet
 
 # Rows that are no answer, by what they have under `kind`.
 SKIP, RELATION = "skip", "relation"
@@ -60,13 +60,9 @@ def write(dataset: Dataset, losses: Losses) -> Files:
     names += [name for name in used if name not in COLUMNS]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_guarded, names))
-    writer.writerows([_guarded(row.get(name)) for name in names] for row in rows)
+    writer.writerow(map(for_spreadsheet, names))
+    writer.writerows([for_spreadsheet(row.get(name)) for name in names] for row in rows)
     return {"annotations.csv": text.getvalue()}
-
-
-def _guarded(cell: object) -> object:
-    return guarded(cell) if isinstance(cell, str) else cell
 
 
 def _item_rows(item: Item, kinds: Mapping[str, Kind]) -> Iterator[Cells]:

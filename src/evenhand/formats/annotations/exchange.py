@@ -61,11 +61,6 @@ class Imported:
     losses: Losses
 
 
-def detect(path: str) -> Format | None:
-    """None for a plain table."""
-    return detect_in(open_bundle(path), _DEFAULTS)
-
-
 def read(
     path: str,
     *,

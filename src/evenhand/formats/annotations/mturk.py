@@ -18,7 +18,7 @@ EXPECTED = ("HITId", "WorkerId")
 _FIXED = (*EXPECTED, "AssignmentStatus", "WorkTimeInSeconds", "SubmitTime")
 _PACKED = "taskanswers"
 _PREFIXED = re.compile(r"(input|answer)\.(.+)", re.IGNORECASE)
-_NUMBERED = re.compile(r"([^.]*?)[_-]?(\d+)(\..*)?")
+_NUMBERED = re.compile(r"([^.]*?)[_-]?(?<!\d)(\d++)(\..*)?")
 _TRUTH = {"true": True, "false": False}
 # An answer that has more different values than this, or longer ones, was typed.
 _MOST_OPTIONS, _LONGEST_OPTION = 50, 60

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
+from evenhand.render.escape import for_terminal
+from evenhand.text.records import safe_json
 from evenhand.workbench.accounts.models import User
 
 
@@ -19,7 +21,8 @@ def accounts_text() -> Iterator[str]:
         notes = " (studies only)" * user.restricted + " (disabled)" * (not user.is_active)
         yield f"{user.username}{notes}\n"
         for token in user.tokens.all():
-            yield f"  token {token.pk}: {token.name}, last used {token.last_used or 'never'}\n"
+            label, used = for_terminal(token.name), token.last_used or "never"
+            yield f"  token {token.pk}: {label}, last used {used}\n"
 
 
 def accounts_json() -> Iterator[str]:
@@ -35,4 +38,4 @@ def accounts_json() -> Iterator[str]:
         }
         for user in _accounts()
     ]
-    yield json.dumps(accounts, ensure_ascii=False, default=str) + "\n"
+    yield safe_json(json.dumps(accounts, ensure_ascii=False, default=str)) + "\n"
