@@ -2,7 +2,7 @@
 
 python benchmarks/labels_public.py --data FOLDER
 
-Needs the extras `test` and `benchmark`. docs/annotator-figures.md lists the files in FOLDER.
+Needs the extras `test` and `benchmark`. docs/figures.md lists the files in FOLDER.
 """
 
 import argparse

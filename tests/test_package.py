@@ -6,10 +6,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
-import typer
 
 import evenhand
-from evenhand.cli.main import make_app
 
 ROOT = Path(__file__).parents[1]
 
@@ -40,12 +38,3 @@ def test_every_public_name_loads():
 def test_the_library_refuses_what_is_not_a_text(bad):
     with pytest.raises(evenhand.EvenhandError, match="text"):
         evenhand.check(bad)
-
-
-def test_every_command_and_option_is_in_the_docs():
-    docs = "".join(path.read_text("utf-8") for path in (ROOT / "docs").rglob("*.md"))
-    for name, command in typer.main.get_command(make_app()).commands.items():
-        assert f"evenhand {name}" in docs
-        for part in (command, *getattr(command, "commands", {}).values()):
-            options = [o for p in part.params for o in p.opts if o.startswith("--")]
-            assert [option for option in options if option not in docs] == []

@@ -35,6 +35,8 @@ def test_upload_search_annotate_reload_and_download(server, page, axe):
     rows = [{"id": "<b>one", "text": TEXT, "items": "<i>"}, {"text": "The council met."}, {"id": 3}]
     upload(page, server.url, "<script>Budget", rows)
     expect(page.get_by_role("progressbar")).to_have_count(0, timeout=120_000)
+    # The notices start open if the page came before the first document did.
+    page.reload()
     page.get_by_text("1 row or file was not read").click()
     expect(page.get_by_text("rows.json: record 3 has no text")).to_be_visible()
     axe(page)

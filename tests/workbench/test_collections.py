@@ -16,7 +16,7 @@ from evenhand.checker.checker import Checker
 from evenhand.workbench.collections import intake, listing, tasks, views
 from evenhand.workbench.jobs.runner import Runner
 
-LOADED = "😡😡 Budget passed.\r\nThe disgraced chairman left the CAFÉ."
+LOADED = "😡😡 Budget passed.\r\nThe disgraceful chairman left the CAFÉ."
 PLAIN = "The council met on Tuesday."
 ROWS = [
     {"id": "a", "text": PLAIN, "outlet": "Gazette"},
@@ -139,7 +139,7 @@ def test_annotations_are_replaced_or_kept_and_come_out_in_both_downloads(ada):
     ]:
         assert ada.send(f"{ada.loaded}/annotations", **body).status_code == 200
     assert [(one["value"], one["text"]) for one in ada.records()[1]["annotations"]] == [
-        ("rejected", "disgraced"),
+        ("rejected", "disgraceful"),
         ("topic", "Budget"),
         ("center", None),
         ("=1+1 <script>", None),
@@ -148,7 +148,7 @@ def test_annotations_are_replaced_or_kept_and_come_out_in_both_downloads(ada):
     rows = list(csv.DictReader(io.StringIO(ada.download("csv"), newline="")))
     cells = {row["result"]: row for row in rows if row["id"] == "'=b"}
     assert cells["document"]["text"] == LOADED
-    assert cells["finding"]["text"] == cells["finding-annotation"]["text"] == "disgraced"
+    assert cells["finding"]["text"] == cells["finding-annotation"]["text"] == "disgraceful"
     assert (cells["comment"]["text"], cells["comment"]["author"]) == ("'=1+1 <script>", "ada")
 
 

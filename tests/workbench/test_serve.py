@@ -171,7 +171,7 @@ def test_accounts_are_managed_from_the_command_line(client, monkeypatch):
 
     from evenhand.cli import accounts
 
-    monkeypatch.setattr(accounts, "_open", lambda *arguments, **options: None)
+    monkeypatch.setattr(accounts, "use_workspace", lambda *arguments, **options: None)
 
     def run(*arguments, stdin=PASSWORD):
         return CliRunner().invoke(accounts.app, arguments, input=stdin)

@@ -14,7 +14,7 @@ from evenhand.workbench.studies.creation import find_study
 @pytest.fixture
 def run(client, monkeypatch, tmp_path):
     # Django is set up already, and that can be done only once.
-    monkeypatch.setattr(command, "_open", lambda workspace, create=False: None)
+    monkeypatch.setattr(command, "use_workspace", lambda workspace, create=False: None)
     monkeypatch.chdir(tmp_path)
 
     def run(line, **options):

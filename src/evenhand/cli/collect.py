@@ -80,7 +80,7 @@ def collect(
     output: OutputOption = None,
     resume: ResumeOption = False,
 ) -> None:
-    """Gather articles from feeds, pages, GDELT, NewsAPI and saved exports.
+    """Gather articles from feeds, pages, news services and exports.
 
     Example: evenhand collect --service gdelt --query '"harbour plan"' --output articles.jsonl
     """

@@ -52,7 +52,9 @@ def consensus(
     ] = Format.TEXT,
     output: OutputOption = None,
 ) -> None:
-    """Join the annotators' labels into one an item, or into the spans that most of them marked.
+    """Join the annotators' labels into one an item.
+
+    For spans, it keeps those that most of them marked.
 
     Example: evenhand consensus ratings.csv --method mean --audit audit.json --format csv
     """

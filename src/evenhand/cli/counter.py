@@ -81,7 +81,7 @@ def counter(
     sheet: SheetOption = None,
     input_format: InputFormatOption = None,
 ) -> None:
-    """Take a hateful message apart, and draft replies that answer it.
+    """Take a hateful message apart, and draft replies to it.
 
     Example: evenhand counter queue.csv --max-length 280 --format html --output replies.html
     """

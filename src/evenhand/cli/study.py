@@ -98,7 +98,7 @@ def create(
 
     spec = read_spec(file)
     use_workspace(workspace, create=True)
-    from evenhand.workbench.studies import creation, team
+    from evenhand.workbench.studies import creation, team, twins
 
     items = str(file.parent / spec.items) if spec.items else None
     study, added = creation.create_from_file(spec, team.first_owner(owner), items)
@@ -109,6 +109,8 @@ def create(
         _make_twins(study, spec.twins.pairs, spec.twins.attribute)
     problems = creation.obstacles(creation.find_study(study.name))
     tell(" ".join(problems) or f"Next: evenhand study open {study.name}")
+    if twins.under_review(study).exists():
+        tell(f"Next: evenhand study twins {study.name}")
 
 
 @app.command()
@@ -233,6 +235,7 @@ def invite(
 
     with open_output(None) as stream:
         print(f"{url.rstrip('/')}/studies/join/{team.invite(study, Role(role))}/", file=stream)
+    tell("The link works while `evenhand serve` runs on this workspace.")
     if entry := team.entry_path(study):
         tell(f"The address for Prolific: {url.rstrip('/')}{entry}")
 

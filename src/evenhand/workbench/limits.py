@@ -1,4 +1,4 @@
-"""How much the site accepts. docs/deployment.md states the same numbers."""
+"""How much the site accepts. docs/limits.md states the same numbers."""
 
 from evenhand.formats.limits import FILE_BYTES
 

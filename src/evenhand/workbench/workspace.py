@@ -63,7 +63,10 @@ def open_workspace(folder: Path | None, *, create: bool = True) -> Workspace:
 
 def _check_free(folder: Path, create: bool) -> None:
     if not create:
-        raise SettingsError(f"{folder}: is not a workspace. Name yours with --workspace.")
+        raise SettingsError(
+            f"{folder}: is not a workspace. Name yours with --workspace, or start one with "
+            "`evenhand serve` or `evenhand study create`."
+        )
     if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
         raise SettingsError(
             f"{folder}: holds other files, and no {MANIFEST}. Give --workspace an empty folder."

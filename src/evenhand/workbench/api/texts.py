@@ -29,6 +29,7 @@ class TextRequest(Body):
 class CheckRequest(TextRequest):
     only: list[Literal["wording", "stereotypes", "slant"]] | None = None
     sensitivity: Sensitivity | None = None
+    fast: bool = False
     suggestions: bool = True
     all_stereotypes: bool = False
     descriptors: list[str] | None = Field(None, max_length=limits.DESCRIPTORS)

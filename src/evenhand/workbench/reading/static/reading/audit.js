@@ -89,7 +89,7 @@ byId("example").addEventListener("click", () =>
     byId("level").value = "interval";
     choose(new File([content], EXAMPLE));
     showRemark(
-      "These ratings are simulated. One rater was made to favour a group, and two to be careless.",
+      "These ratings are simulated. One annotator was made to favour a group, two to be careless.",
     );
   }),
 );
