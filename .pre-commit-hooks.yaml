@@ -1,8 +1,8 @@
 - id: evenhand
   name: evenhand
-  description: Finds loaded wording. The first run downloads the models.
+  description: Finds loaded wording. It uses the small model, and downloads none.
   entry: evenhand check
-  args: [--only, wording, --fail-on, findings]
+  args: [--fast, --fail-on, findings]
   language: python
   files: (?i)\.(md|markdown|txt|docx)$
   # Lists of packages and build scripts are text files too.

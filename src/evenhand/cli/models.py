@@ -54,8 +54,7 @@ def _show(models: list["Model"], view: TextOrJson, output: Path | None) -> list[
         else:
             for row in rows:
                 print(_ROW.format(**row), file=stream)
-            if store.has_fast:
-                print(_FAST, file=stream)
+            print(_FAST, file=stream)
             print(f"Cache: {store.cache}", file=stream)
     return list(states)
 
