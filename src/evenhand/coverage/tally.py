@@ -7,7 +7,7 @@ from typing import Any
 
 from evenhand.coverage.aliases import Aliases
 from evenhand.coverage.attribution import Attribution
-from evenhand.coverage.columns import Columns, parse_date
+from evenhand.coverage.columns import Columns
 from evenhand.coverage.copies import Copies
 from evenhand.coverage.evidence import Evidence
 from evenhand.coverage.lines import Line, Lines
@@ -17,6 +17,7 @@ from evenhand.coverage.records import LeftOut
 from evenhand.coverage.reports import SavedReport
 from evenhand.coverage.sampling import Sampler
 from evenhand.errors import SettingsError
+from evenhand.text.dates import parse_date
 
 MOST_GROUPS = 100
 _MOST_IN_EXCERPT = 4
