@@ -200,8 +200,7 @@ def profile(data):
     with cProfile.Profile() as profiler:
         checker = SentenceChecker(LoadedModels(ModelStore()), CheckOptions(), ())
         for passage in passages:
-            for sentence in passage.sentences:
-                checker.check(passage, sentence)
+            checker.check_many([(passage, sentence) for sentence in passage.sentences])
     pstats.Stats(profiler).sort_stats("cumulative").print_stats("evenhand|onnxruntime", 25)
 
 

@@ -2,11 +2,13 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+from hypothesis import given
+from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from evenhand.checker.checker import Checker
 from evenhand.checker.models import LoadedModels
-from evenhand.inference.workers import map_in_order
+from evenhand.inference.workers import in_groups, map_in_order
 from evenhand.settings.options import CheckOptions
 from evenhand.text.document import Document
 
@@ -20,13 +22,12 @@ def test_threads_that_ask_at_once_get_one_copy(models):
         assert len(set(pool.map(lambda _: fresh.identities, range(8)))) == 1
 
 
-def test_a_remembered_sentence_scores_as_a_fresh_one_wherever_it_stands(models):
+def test_a_remembered_sentence_scores_as_a_fresh_one_wherever_it_stands(models, monkeypatch):
     checker, encoder = Checker(models, WORDING), models.reader.encoder
     encoder.forget()
     first = checker.check(Document(TEXT))
-    encoded = encoder._recall.cache_info().misses
+    monkeypatch.setattr(encoder, "_session", None)
     moved = checker.check(Document(f"\n\n{TEXT}"))
-    assert encoder._recall.cache_info().misses == encoded
     assert first.findings
     assert [(f.start + 2, f.score) for f in first.findings] == [
         (f.start, f.score) for f in moved.findings
@@ -52,3 +53,11 @@ def test_overlapping_streams_give_numpy_its_threads_back():
         assert 1 in threads()
         list(other)
         assert threads() == before
+
+
+@given(st.integers(0, 300), st.integers(1, 12), st.integers(1, 8))
+def test_groups_keep_the_order_and_give_every_worker_a_task(tasks, largest, workers):
+    groups = list(in_groups(range(tasks), largest, workers))
+    assert [task for group in groups for task in group] == list(range(tasks))
+    assert len(groups) >= min(tasks, workers)
+    assert all(0 < len(group) <= largest for group in groups)

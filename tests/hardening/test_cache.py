@@ -45,7 +45,7 @@ def test_a_cut_garbled_or_missing_file_is_built_again(store, name):
         assert_mended(store, before)
 
 
-@pytest.mark.parametrize("change", [{"precision": "int9"}, {"crc32": {}}, {"sha256": None}])
+@pytest.mark.parametrize("change", [{"precision": "int9"}, {"crc32": {}}, {"crc32": None}])
 def test_a_record_that_is_still_json_may_be_damaged(store, change):
     path = store.fetch(MODEL).folder / RECORD_FILE
     path.write_text(json.dumps(json.loads(path.read_text()) | change))
@@ -61,11 +61,9 @@ def test_files_may_stand_where_folders_should(store):
     assert_mended(store, before)
 
 
-def test_the_record_of_an_earlier_release_is_still_checked(store):
-    path = store.fetch(MODEL).folder / RECORD_FILE
-    record, before = json.loads(path.read_text()), contents(path.parent)
-    del record["crc32"]
-    path.write_text(json.dumps(record))
-    assert store.state(MODEL) == "ready"
-    path.with_name(GRAPH_FILE).write_text("another graph")
-    assert_mended(store, before)
+def test_a_graph_of_an_earlier_layout_is_not_used(store, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("evenhand.inference.store.CACHE_VERSION", 1)
+        old = store.fetch(MODEL).folder
+    assert store.state(MODEL) == "absent"
+    assert store.fetch(MODEL).folder != old

@@ -9,7 +9,7 @@ from evenhand.inference.backbones import WEIGHTS_FILE
 from evenhand.inference.encoder import MOST_PIECES
 from evenhand.inference.encoder_graph import PROJECTIONS, encoder_graph
 from evenhand.inference.models import EMBEDDER, ENCODER, mean_cosine
-from evenhand.inference.runtime import open_graph
+from evenhand.inference.runtime import last_states, open_graph
 from evenhand.text.tokens import tokenize
 from evenhand.training.network import AdaptedEncoder
 
@@ -42,7 +42,7 @@ def test_the_encoder_graph_agrees_with_pytorch(models, reference, precision, lea
     ids, expected = reference
     backbone = models.store.backbone(ENCODER.backbone) / WEIGHTS_FILE
     session = open_graph(encoder_graph(backbone, models.weights.adapter(), precision))
-    assert mean_cosine(session.run(["last"], {"ids": ids})[0], expected) > least
+    assert mean_cosine(last_states(session, ids[0]), expected) > least
 
 
 def test_the_training_network_agrees_with_pytorch_despite_padding(models, reference):
@@ -68,3 +68,14 @@ def test_the_embedder_agrees_with_pytorch(models):
 def test_a_sentence_beyond_the_window_gets_a_state_for_every_token(models):
     tokens = tokenize("😡" * MOST_PIECES)
     assert models.reader.encoder.encode(tokens).last.shape == (MOST_PIECES, 768)
+
+
+def test_sentences_read_together_get_the_states_that_each_gets_alone(models):
+    encoder = models.reader.encoder
+    sentences = [tokenize(text) for text in (TEXT, "No.", "😡" * MOST_PIECES, TEXT, "It rained.")]
+    encoder.forget()
+    alone = list(map(encoder.encode, sentences))
+    encoder.forget()
+    for one, other in zip(alone, encoder.encode_many(sentences), strict=True):
+        assert one is not other
+        assert all(map(np.array_equal, vars(one).values(), vars(other).values()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from evenhand.checker.fallback import available
@@ -11,7 +12,7 @@ from evenhand.checker.report import SCHEMA, Report
 from evenhand.checker.sentence import CheckedSentence, SentenceChecker
 from evenhand.checker.slant import load_slant, unread_sentence
 from evenhand.errors import SettingsError
-from evenhand.inference.workers import map_in_order
+from evenhand.inference.workers import in_groups, map_in_order, worker_count
 from evenhand.language.naming import name_subjects
 from evenhand.settings.options import FAST_ANALYSES, NEEDS_SLANT, CheckOptions
 from evenhand.slant.records import Slant
@@ -25,9 +26,13 @@ if TYPE_CHECKING:
 
 # The slant, if it was asked for, and its warnings.
 _Whole = tuple[Slant | None, list[str]]
+_Task = tuple[Passage, Span | None]
+_Done = tuple[Passage, CheckedSentence | _Whole]
+# The encoder gains nothing from reading more sentences in one call.
+_LARGEST_GROUP = 12
 
 
-def _tasks(documents: Iterable[Document]) -> Iterator[tuple[Passage, Span | None]]:
+def _tasks(documents: Iterable[Document]) -> Iterator[_Task]:
     """None for each whole document, then its sentences. Slant is slow, and so starts first."""
     for document in documents:
         passage = Passage(document)
@@ -105,14 +110,17 @@ class Checker:
         A worker calls `pause` before each sentence, so that a long job can give way to others.
         """
 
-        def run(task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | _Whole]:
+        def run(group: Sequence[_Task]) -> list[_Done]:
             if pause:
                 pause()
-            return self._run(task)
+            return self._run(group)
 
+        workers = workers or worker_count()
+        groups = in_groups(_tasks(documents), 1 if pause else _LARGEST_GROUP, workers)
+        done = map_in_order(run, groups, workers=workers, ahead=8 if pause else 2)
         results: list[CheckedSentence] = []
         whole: _Whole = (None, [])
-        for passage, result in map_in_order(run, _tasks(documents), workers=workers):
+        for passage, result in chain.from_iterable(done):
             if isinstance(result, CheckedSentence):
                 results.append(result)
             else:
@@ -121,18 +129,23 @@ class Checker:
                 yield self._report(passage.document, results, whole)
 
     def check_sentence(self, passage: Passage, sentence: Span) -> CheckedSentence:
-        check = self._sentences.check if self._sentences else unread_sentence
-        return check(passage, sentence)
+        return self._check_many([(passage, sentence)])[0]
 
     def report_of(self, document: Document, results: Sequence[CheckedSentence]) -> Report:
         """The report of sentences that were checked one by one. It has no slant."""
         return self._report(document, results, (None, []))
 
-    def _run(self, task: tuple[Passage, Span | None]) -> tuple[Passage, CheckedSentence | _Whole]:
-        passage, sentence = task
-        if sentence is None:
-            return passage, self._slant.analyse(passage) if self._slant else (None, [])
-        return passage, self.check_sentence(passage, sentence)
+    def _check_many(self, sentences: Sequence[tuple[Passage, Span]]) -> list[CheckedSentence]:
+        if self._sentences is None:
+            return [unread_sentence(*each) for each in sentences]
+        return self._sentences.check_many(sentences)
+
+    def _whole(self, passage: Passage) -> _Whole:
+        return self._slant.analyse(passage) if self._slant else (None, [])
+
+    def _run(self, group: Sequence[_Task]) -> list[_Done]:
+        checked = iter(self._check_many([(p, s) for p, s in group if s is not None]))
+        return [(p, self._whole(p) if s is None else next(checked)) for p, s in group]
 
     def _report(
         self, document: Document, results: Sequence[CheckedSentence], whole: _Whole

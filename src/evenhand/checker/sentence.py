@@ -58,10 +58,14 @@ class SentenceChecker:
                 show_all=options.all_stereotypes,
             )
 
-    def check(self, passage: Passage, prose: Span) -> CheckedSentence:
+    def check_many(self, sentences: Sequence[tuple[Passage, Span]]) -> list[CheckedSentence]:
+        readings = self._reader.read_many([prose for _, prose in sentences])
+        return list(map(self._check, (passage for passage, _ in sentences), readings))
+
+    def _check(self, passage: Passage, reading: Reading) -> CheckedSentence:
+        prose = reading.span
         span = passage.span(prose.start, prose.end)
         place = (span.start, span.end, span.text)
-        reading = self._reader.read(prose)
         if is_foreign([word.text for word in reading.words]):
             return CheckedSentence(Sentence(*place, None, None, None, None, None, "not-english"))
 

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from evenhand.files import replacing
 from evenhand.inference.backbones import TOKENIZER_FILE
 from evenhand.inference.models import GRAPH_FILE
-from evenhand.inference.runtime import Floats, open_graph
+from evenhand.inference.runtime import Floats, last_states, open_graph
 from evenhand.inference.store import BuiltModel
 
 WIDTH = 384
@@ -38,7 +38,7 @@ class Embedder:
     def embed(self, text: str) -> Floats:
         tokenizer, session = self._loaded
         ids = tokenizer.encode(text.encode("utf-8", "replace").decode()).ids
-        mean = session.run(["last"], {"ids": np.array([ids], np.int64)})[0][0].mean(axis=0)
+        mean = last_states(session, ids).mean(axis=0)
         vector: Floats = mean / np.linalg.norm(mean)
         return vector
 

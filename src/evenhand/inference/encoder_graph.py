@@ -1,6 +1,7 @@
-"""The graph of a BERT-style encoder with its adapter added in. It reads one sentence a call."""
+"""The graph of a BERT-style encoder with its adapter added in."""
 
 from collections.abc import Mapping
+from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,7 @@ class _EncoderWriter:
         self._prefix = "roberta." if is_roberta else ""
         self._first_position, self._epsilon = (2, 1e-5) if is_roberta else (0, 1e-12)
         self.layers = sum(name.endswith("intermediate.dense.bias") for name in names)
-        self.projection_inputs: list[str] = []
+        self.projection_inputs: dict[str, str] = {}
 
     def _tensor(self, name: str) -> Floats:
         tensor: Floats = self._file.get_tensor(self._prefix + name)
@@ -49,20 +50,20 @@ class _EncoderWriter:
         bias = np.concatenate([self._tensor(f"{part}.bias") for part in parts])
         name = f"layers.{layer}.{projection}"
         if f"{name}.up" in self._adapter:
-            weight += self._adapter[f"{name}.up"] @ self._adapter[f"{name}.down"]
-        if self.graph.precision == "float32":
-            self.projection_inputs.append(self.graph.node("Identity", x, name=f"{name}.ranges"))
+            # In float32 the sum would vary with the processor, and so would the rounding to int8.
+            weight += self._adapter[f"{name}.up"].astype("f8") @ self._adapter[f"{name}.down"]
+        self.projection_inputs[name] = x
         return self.graph.linear(x, weight, bias, self._adapter.get(f"{name}.ranges"))
 
-    def embed(self) -> str:
+    def embed(self, ids: str) -> str:
         graph = self.graph
         places = self._tensor("embeddings.position_embeddings.weight")[self._first_position :]
         places = places + self._tensor("embeddings.token_type_embeddings.weight")[0]
-        length = graph.node("Shape", "ids", start=1)
+        length = graph.node("Shape", ids, start=1)
         used = graph.node(
             "Slice", graph.constant(places[None]), graph.constant([0]), length, graph.constant([1])
         )
-        words = graph.look_up(self._tensor("embeddings.word_embeddings.weight"), "ids")
+        words = graph.look_up(self._tensor("embeddings.word_embeddings.weight"), ids)
         return self._add_and_normalise(words, used, "embeddings.LayerNorm")
 
     def layer(self, x: str, index: int) -> str:
@@ -80,16 +81,24 @@ class _EncoderWriter:
 def encoder_graph(
     weights: Path, adapter: Mapping[str, Floats], precision: Precision, *, middle: int | None = None
 ) -> bytes:
-    """Takes `ids`, and gives the states of the `last` and the `middle` layer, by default half way.
+    """From a list of `ids` to the states of the `last` and the `middle` layer, by default half way.
 
-    A float32 graph also gives each projection's input, from which smoothing ranges are measured.
+    Every text goes through a layer before any goes through the next, so that the layer's weights
+    come from memory once. The texts share no int8 scale, so none changes another's states.
     """
     writer = _EncoderWriter(weights, adapter, precision)
-    states = [writer.embed()]
+    names = {(middle or writer.layers // 2) - 1: "middle", writer.layers - 1: "last"}
+    states = writer.graph.for_each("ids", writer.embed)
     for index in range(writer.layers):
-        states.append(writer.layer(states[-1], index))
-    outputs = [
-        writer.graph.node("Identity", states[-1], name="last"),
-        writer.graph.node("Identity", states[middle or writer.layers // 2], name="middle"),
-    ]
-    return writer.graph.serialise({"ids": TensorProto.INT64}, outputs + writer.projection_inputs)
+        states = writer.graph.for_each(states, partial(writer.layer, index=index), names.get(index))
+    return writer.graph.serialise({"ids": TensorProto.INT64}, ["last", "middle"], sequences=True)
+
+
+def measuring_graph(weights: Path, adapter: Mapping[str, Floats]) -> bytes:
+    """From one text's `ids` to its `last` states in float32, and each projection's input."""
+    writer = _EncoderWriter(weights, adapter, "float32")
+    last = reduce(writer.layer, range(writer.layers), writer.embed("ids"))
+    outputs = [writer.graph.node("Identity", last, name="last")]
+    for name, value in writer.projection_inputs.items():
+        outputs.append(writer.graph.node("Identity", value, name=f"{name}.ranges"))
+    return writer.graph.serialise({"ids": TensorProto.INT64}, outputs)

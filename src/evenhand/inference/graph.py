@@ -1,6 +1,7 @@
 """Writes ONNX graphs node by node, with int8 products where asked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any, Literal
 
 import numpy as np
@@ -19,6 +20,18 @@ def _quantise_rows(matrix: Floats, largest: int) -> tuple[Any, Floats]:
     return np.rint(matrix / scale[:, None]).astype(np.int8), scale
 
 
+def _scalar(name: str, kind: int = TensorProto.BOOL) -> Any:
+    return helper.make_tensor_value_info(name, kind, [])
+
+
+def _tensor(name: str, kind: int = TensorProto.FLOAT) -> Any:
+    return helper.make_tensor_value_info(name, kind, None)
+
+
+def _sequence(name: str, kind: int = TensorProto.FLOAT) -> Any:
+    return helper.make_tensor_sequence_value_info(name, kind, None)
+
+
 class GraphWriter:
     """Methods take and return the names of values in the graph."""
 
@@ -26,6 +39,7 @@ class GraphWriter:
         self.precision = precision
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
+        self._names = (f"value{number}" for number in count())
 
     def constant(self, value: Any) -> str:
         name = f"constant{len(self._constants)}"
@@ -33,7 +47,7 @@ class GraphWriter:
         return name
 
     def node(self, kind: str, *inputs: str, name: str | None = None, **attributes: Any) -> str:
-        return self.nodes(kind, inputs, [name or f"value{len(self._nodes)}"], **attributes)[0]
+        return self.nodes(kind, inputs, [name or next(self._names)], **attributes)[0]
 
     def nodes(
         self, kind: str, inputs: Sequence[str], outputs: list[str], **attributes: Any
@@ -41,6 +55,17 @@ class GraphWriter:
         domain = "com.microsoft" if kind in _FUSED else ""
         self._nodes.append(helper.make_node(kind, inputs, outputs, domain=domain, **attributes))
         return outputs
+
+    def for_each(self, sequence: str, step: Callable[[str], str], name: str | None = None) -> str:
+        """The sequence of what `step` makes of each tensor in a sequence."""
+        length, empty = self.node("SequenceLength", sequence), self.node("SequenceEmpty")
+        at, go_on, so_far = (next(self._names) for _ in range(3))
+        outer, self._nodes = self._nodes, []
+        more = self.node("SequenceInsert", so_far, step(self.node("SequenceAt", sequence, at)))
+        inputs = [_scalar(at, TensorProto.INT64), _scalar(go_on), _sequence(so_far)]
+        outputs = [_scalar(self.node("Identity", go_on)), _sequence(more)]
+        body, self._nodes = helper.make_graph(self._nodes, "step", inputs, outputs), outer
+        return self.node("Loop", length, "", empty, name=name, body=body)
 
     def look_up(self, table: Floats, ids: str) -> str:
         if self.precision == "float32":
@@ -63,13 +88,16 @@ class GraphWriter:
         operands = (self.constant(rows.T), self.constant(scale), "", self.constant(bias))
         return self.node("DynamicQuantizeMatMul", x, *operands)
 
-    def serialise(self, inputs: dict[str, int], outputs: Sequence[str]) -> bytes:
+    def serialise(
+        self, inputs: dict[str, int], outputs: Sequence[str], *, sequences: bool = False
+    ) -> bytes:
         """`inputs` maps names to TensorProto types. Outputs are floats."""
+        declare = _sequence if sequences else _tensor
         graph = helper.make_graph(
             self._nodes,
             "evenhand",
-            [helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items()],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+            [declare(name, kind) for name, kind in inputs.items()],
+            [declare(name) for name in outputs],
             self._constants,
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from evenhand.inference.backbones import TOKENIZER_FILE
 from evenhand.inference.models import GRAPH_FILE
-from evenhand.inference.runtime import Floats, open_graph
+from evenhand.inference.runtime import Floats, last_states, open_graph
 from evenhand.inference.store import BuiltModel
 
 MOST_PIECES_PER_WORD = 8
@@ -46,7 +46,7 @@ class MessageEncoder:
     def encode(self, forms: Sequence[str]) -> Floats:
         """The opening piece's state, then one state a form."""
         ids, bounds = self.cutter.cut(forms)
-        pieces = self._session.run(["last"], {"ids": np.array([ids], np.int64)})[0][0, :-1]
+        pieces = last_states(self._session, ids)[:-1]
         edges = np.array([0, *bounds])
         states: Floats = np.add.reduceat(pieces, edges[:-1]) / np.diff(edges)[:, None].astype("f4")
         return states

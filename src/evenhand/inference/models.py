@@ -16,7 +16,7 @@ from evenhand.inference.backbones import (
     XLM_ROBERTA,
     Backbone,
 )
-from evenhand.inference.runtime import Floats, open_graph
+from evenhand.inference.runtime import Floats, last_states, open_graph
 
 if TYPE_CHECKING:
     from evenhand.inference.graph import Precision
@@ -52,8 +52,7 @@ def _write_encoder(
     from evenhand.inference.encoder_graph import encoder_graph
 
     (folder / GRAPH_FILE).write_bytes(encoder_graph(backbone / WEIGHTS_FILE, adapter, precision))
-    ids = adapter["probe.ids"].astype(np.int64)
-    (states,) = open_graph(folder / GRAPH_FILE).run(["last"], {"ids": ids})
+    states = last_states(open_graph(folder / GRAPH_FILE), adapter["probe.ids"][0].tolist())
     return mean_cosine(states, adapter["probe.states"]) >= least
 
 

@@ -1,6 +1,7 @@
 """Opens graphs in ONNX Runtime."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,3 +26,10 @@ def open_graph(graph: Path | bytes) -> Any:
     options.log_severity_level = 3
     source = graph if isinstance(graph, bytes) else str(graph)
     return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+
+
+def last_states(encoder: Any, ids: Sequence[int]) -> Floats:
+    """One row a piece of one text, from the session of an encoder's graph."""
+    ((states,),) = encoder.run(["last"], {"ids": [np.array([ids], np.int64)]})
+    rows: Floats = states[0]
+    return rows

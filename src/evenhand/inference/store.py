@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Final, Literal
 from platformdirs import user_cache_path
 
 from evenhand.errors import ModelError
-from evenhand.files import sha256_of
 from evenhand.inference.backbones import TOKENIZER_FILE, Backbone
 from evenhand.inference.checksums import crc32_of
 from evenhand.inference.download import obtain
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
     from evenhand.inference.packs import Pack
 
 # Part of every folder's name. Raise it when a graph or the record is written differently.
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 RECORD_FILE = "record.json"
 # In the order in which they are tried.
 _PRECISIONS: Final = ("int8", "int7", "float32")
@@ -46,13 +45,11 @@ class BuiltModel:
 
 def _is_as_recorded(folder: Path) -> bool:
     record = json.loads((folder / RECORD_FILE).read_bytes())
-    # CRC-32 is much quicker. Earlier releases write and read only SHA-256.
-    kind, checksum_of = ("crc32", crc32_of) if "crc32" in record else ("sha256", sha256_of)
     return (
         record["precision"] in _PRECISIONS
-        and TOKENIZER_FILE in record[kind]
-        and record[kind].keys() == record["sha256"].keys()
-        and all(checksum_of(folder / name) == value for name, value in record[kind].items())
+        and TOKENIZER_FILE in record["crc32"]
+        and {path.name for path in folder.glob("*.onnx")} <= record["crc32"].keys()
+        and all(crc32_of(folder / name) == value for name, value in record["crc32"].items())
     )
 
 
@@ -125,15 +122,10 @@ class ModelStore:
     @property
     def has_fast(self) -> bool:
         # The small model must never stand in for one that the user named.
-        return not self._own_for(ENCODER) and fast_weights(self._weights).folder.is_dir()
+        return not self._own_for(ENCODER)
 
     def fast(self) -> BuiltModel:
         """The small encoder, which runs from where it was installed."""
-        if not self.has_fast:
-            raise ModelError(
-                "This copy of Evenhand holds no small model. Leave out --fast, or make one with "
-                "`evenhand train --only fast`."
-            )
         weights = fast_weights(self._weights)
         weights.verify()
         return BuiltModel(weights.folder, FAST_PRECISION, weights)
@@ -211,7 +203,6 @@ class ModelStore:
             record = {
                 "version": CACHE_VERSION,
                 "precision": precision,
-                "sha256": {path.name: sha256_of(path) for path in staging.iterdir()},
                 "crc32": {path.name: crc32_of(path) for path in staging.iterdir()},
             }
             (staging / RECORD_FILE).write_text(json.dumps(record), encoding="utf-8")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
+from itertools import count, islice
 from threading import RLock
 from typing import TypeVar
 
@@ -50,10 +51,23 @@ class _OneBlasThread:
 _one_blas_thread = _OneBlasThread()
 
 
+def in_groups(tasks: Iterable[Task], largest: int, workers: int) -> Iterator[list[Task]]:
+    """Groups start small and grow, so that a short text keeps every worker busy too."""
+    rest = iter(tasks)
+    for number in count():
+        if not (group := list(islice(rest, min(1 + number // workers, largest)))):
+            return
+        yield group
+
+
 def map_in_order(
-    work: Callable[[Task], Result], tasks: Iterable[Task], *, workers: int | None = None
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    *,
+    workers: int | None = None,
+    ahead: int = 8,
 ) -> Iterator[Result]:
-    """Like `map`. It reads only a little ahead, so memory stays flat."""
+    """Like `map`. It reads only so many tasks a worker ahead, so memory stays flat."""
     workers = workers or worker_count()
     pending: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(workers)
@@ -62,7 +76,7 @@ def map_in_order(
         try:
             for task in tasks:
                 pending.append(pool.submit(work, task))
-                if len(pending) > 8 * workers:
+                if len(pending) > ahead * workers:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()

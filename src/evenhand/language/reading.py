@@ -88,7 +88,15 @@ class Reader:
         self._syntax = encoder.built.weights.head("syntax")
 
     def read(self, sentence: Span) -> Reading:
-        at = sentence.start
-        spans = [Span(at + t.start, at + t.end, t.text) for t in tokenize(sentence.text)]
-        states = self.encoder.encode(spans)
-        return Reading(sentence, parse(self._syntax, spans, states.middle), states)
+        return self.read_many([sentence])[0]
+
+    def read_many(self, sentences: Sequence[Span]) -> list[Reading]:
+        tokens = [
+            [Span(s.start + t.start, s.start + t.end, t.text) for t in tokenize(s.text)]
+            for s in sentences
+        ]
+        encoded = zip(sentences, tokens, self.encoder.encode_many(tokens), strict=True)
+        return [
+            Reading(sentence, parse(self._syntax, spans, states.middle), states)
+            for sentence, spans, states in encoded
+        ]

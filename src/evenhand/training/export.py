@@ -10,7 +10,7 @@ from safetensors.numpy import save
 
 from evenhand.files import replacing
 from evenhand.inference.backbones import WEIGHTS_FILE
-from evenhand.inference.encoder_graph import encoder_graph
+from evenhand.inference.encoder_graph import measuring_graph
 from evenhand.inference.models import Model
 from evenhand.inference.runtime import Floats, open_graph
 from evenhand.inference.shipped import (
@@ -45,7 +45,7 @@ def measure_encoder(
 ) -> dict[str, Any]:
     """The adapter, with activation ranges for smoothing and a probe to check builds by."""
     rounded = {name: t.astype(np.float32) for name, t in _halved(adapter).items()}
-    session = open_graph(encoder_graph(backbone / WEIGHTS_FILE, rounded, "float32"))
+    session = open_graph(measuring_graph(backbone / WEIGHTS_FILE, rounded))
     names = [output.name for output in session.get_outputs() if output.name.endswith(".ranges")]
     ranges: dict[str, Floats] = {}
     for text in texts:

@@ -69,7 +69,9 @@ class Student(Heads):
             return self.linear(x, *(f"{name}.{part}" for part in PROJECTIONS[projection]))
 
         q, k, v = project(x, "qkv").unflatten(2, (3, ATTENTION_HEADS, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(q, k, v, real[:, None, None])
+        # PyTorch's fused attention is many times slower than this in bf16.
+        scores = (q @ k.mT).float() / q.shape[-1] ** 0.5
+        attended = scores.masked_fill(~real[:, None, None], -1e4).softmax(-1) @ v
         mixed = project(attended.transpose(1, 2).flatten(2), "mix")
         x = self._normalise(x + mixed, f"{name}.attention.output")
         shrunk = project(functional.gelu(project(x, "expand")), "shrink")
