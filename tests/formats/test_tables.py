@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from evenhand.errors import InputError
 from evenhand.formats import source
 from evenhand.formats.detection import OLE_MAGIC
+from evenhand.formats.replies import read_approved
 from evenhand.formats.tables import Row, cell_text, find_column, read_table
 
 rewrites_one_file = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -253,3 +254,13 @@ def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(read):
     book.active["A1"], book.active["XFD100000"] = "text", "stray"
     book.save("a.xlsx")
     assert "XFD100000" in read("a.xlsx").error
+
+
+@pytest.mark.parametrize(
+    ("table", "is_noted"),
+    [("Post,reply\nA.,B.", True), ("id,reply\n1,B.", False), ("Claim,reply,by\nA.,B.,me", False)],
+)
+def test_approved_replies_whose_claims_may_have_another_name_get_a_note(write, table, is_noted):
+    notes = []
+    read_approved(write("replies.csv", table), on_note=notes.append)
+    assert any("no column 'claim'" in note for note in notes) == is_noted

@@ -50,3 +50,19 @@ def test_a_mistake_is_named_with_its_file(tmp_path, content, message):
     path.write_text(content)
     with pytest.raises(SettingsError, match=rf"evenhand\.toml.*{message}"):
         load_style(path)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("allow = [“boffin”]", "straight quotes"),
+        ('allow =\xa0["boffin"]', "no-break space"),
+        (r'items = "C:\Users\me\items.csv"', "a path with /"),
+        (r'items = "data\items.csv"', "a path with /"),
+    ],
+)
+def test_what_a_word_processor_or_windows_put_in_is_named(tmp_path, line, advice):
+    path = tmp_path / "evenhand.toml"
+    path.write_bytes(f"# Ours\r\n{line}\r\n".encode())
+    with pytest.raises(SettingsError, match=advice):
+        load_style(path)

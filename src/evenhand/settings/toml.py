@@ -17,6 +17,7 @@ _TOO_DEEP = f"is nested more than {NESTING} levels deep. Flatten it."
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = ""
     try:
         text = _text_of(path)
         if _DEEP_KEY.search(text):
@@ -27,9 +28,24 @@ def read_toml(path: Path) -> dict[str, Any]:
     except RecursionError as error:
         raise SettingsError(f"{path}: {_TOO_DEEP}") from error
     except ValueError as error:
-        raise SettingsError(f"{path}: is not valid TOML: {error}.") from error
+        raise SettingsError(f"{path}: is not valid TOML: {error}.{_advice(text, error)}") from error
     _check_values(path, values)
     return values
+
+
+def _advice(text: str, error: ValueError) -> str:
+    """For what Windows and word processors put in a line, which the parser does not name."""
+    place = re.search(r"at line (\d+), column (\d+)", str(error))
+    if not place:
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+    if line.startswith(("“", "”", "‘", "’"), column):
+        return ' Use straight quotes: ".'
+    if line.startswith("\xa0", column):
+        return " That is a no-break space. Type it again."
+    if "\\" in line[max(column - 2, 0) : column]:
+        return " Write a path with / in place of \\."
+    return ""
 
 
 def _text_of(path: Path) -> str:
