@@ -13,6 +13,7 @@ from evenhand.coverage.reports import saved_report
 from evenhand.errors import InputError, OutputError
 from evenhand.formats.documents import ReadOptions
 from evenhand.formats.saved_reports import read_texts_or_reports
+from evenhand.render.data import COLUMNS
 
 REPORTS = articles(30, 0.6, outlet="Post") + articles(30, 0.1, outlet="Café Herald")
 LINES = [json.dumps(report, ensure_ascii=False) for report in REPORTS]
@@ -30,6 +31,13 @@ def test_saved_reports_are_recognised_however_they_were_saved(tmp_path, name):
     (tmp_path / name).write_bytes(LAYOUTS[name])
     found = list(read_texts_or_reports([str(tmp_path)], ReadOptions()))
     assert found == list(map(saved_report, REPORTS))
+
+
+def test_the_csv_of_findings_is_not_taken_for_texts(tmp_path):
+    row = ",".join(["slammed"] * len(COLUMNS))
+    (tmp_path / "found.csv").write_text(f"{','.join(COLUMNS)}\n{row}\n{row}\n")
+    (refusal,) = read_texts_or_reports([str(tmp_path / "found.csv")], ReadOptions())
+    assert refusal.whole_file and "is a table of findings" in refusal.message
 
 
 def test_the_json_has_its_promised_keys_and_bad_reports_are_named(run, tmp_path):

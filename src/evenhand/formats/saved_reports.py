@@ -22,6 +22,12 @@ Entry = Document | SavedReport | Rejection
 # As `check` writes JSON Lines and JSON: a report a line. Other layouts take the general reader.
 _REPORT_A_LINE = re.compile(rb'(?:\[\r?\n)?\{"schema": ?\d+, ?"id"')
 _NESTED = ("metadata", "models", "sentences", "findings", "subjects", "stereotypes", "injustices")
+# The CSV of `check` has a column `text` too, which holds only the flagged words.
+_OF_FINDINGS = {"result", "start", "end", "score", "reason", "suggestions"}
+_ONLY_FINDINGS = (
+    "is a table of findings, which lacks the rest of each text. Give the texts, or reports that "
+    "were saved as JSON Lines."
+)
 _DECODER = msgspec.json.Decoder(SavedReport)
 
 
@@ -48,7 +54,11 @@ def read_texts_or_reports(
         elif _has_a_report_a_line(file):
             yield from _read_lines(file, report)
         else:
-            yield from map(_recognised, read_documents([file], options, report, on_note=on_note))
+            for entry in read_documents([file], options, report, on_note=on_note):
+                if isinstance(entry, Document) and entry.metadata.keys() >= _OF_FINDINGS:
+                    yield Rejection(f"{entry.source}: {_ONLY_FINDINGS}", whole_file=True)
+                    break
+                yield _recognised(entry)
 
 
 def _has_a_report_a_line(path: str) -> bool:
