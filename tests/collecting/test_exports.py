@@ -77,6 +77,18 @@ def test_a_date_that_could_be_read_two_ways_is_not_guessed_but_counted(saved, co
     assert result.column("date") == [None, "2024-02-01"] and result.counts["undated"] == 1
 
 
+def test_dates_are_read_in_the_given_order(saved, collect):
+    table = saved("m.csv", "title,date\nOne,01/02/2024 08:15\nTwo,2024-03-01\n")
+    result = collect(table, date_order="day-first")
+    assert result.column("date") == ["2024-02-01T08:15:00Z", "2024-03-01"]
+
+
+@pytest.mark.parametrize("total", ["90", 90.0])
+def test_a_total_is_read_however_it_is_spelled(saved, collect, total):
+    reply = {"totalResults": total, "articles": [{"title": "One"}]}
+    assert "holds 1 of 90 results" in collect(saved("n.json", reply)).said
+
+
 def test_a_table_of_something_else_gets_one_error(saved, collect):
     said = collect(saved("x.csv", "item,label\n1,a\n2,b\n")).said
     assert said.startswith("error: ") and "no column 'title' or 'url'" in said and "\n" not in said

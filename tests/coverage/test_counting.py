@@ -14,7 +14,7 @@ from evenhand.coverage.prose import plain_words, without_quotations
 from evenhand.coverage.question import Question, parse_subject
 from evenhand.coverage.reports import saved_report
 from evenhand.coverage.tally import Tally
-from evenhand.errors import InputError, SettingsError
+from evenhand.errors import EvenhandError, InputError, SettingsError
 from evenhand.text.quotations import Quotations, blank_block_marks
 
 
@@ -160,6 +160,19 @@ def test_repeating_a_corpus_or_shuffling_it_changes_no_figure():
 )
 def test_dates_are_read_only_where_they_are_certain(written, day):
     assert str(parse_date(written)) == day
+
+
+@pytest.mark.parametrize(
+    ("order", "january", "february"),
+    [("day-first", "05.01.2024", "5/2/24 9:30"), ("month-first", "1/5/2024", "02-05-2024")],
+)
+def test_dates_as_a_spreadsheet_saves_them_are_read_in_the_given_order(order, january, february):
+    reports = articles(2, 0, date=january) + articles(2, 0, date=february)
+    with pytest.raises(EvenhandError, match="--date-order"):
+        compared(reports, by="month")
+    result = compared(reports + articles(1, 0, date="13/13/2024"), by="day", date_order=order)
+    assert [group.name for group in result.groups] == ["2024-01-05", "2024-02-05"]
+    assert any("13/13/2024" in note for note in result.notes)
 
 
 def test_groups_come_from_a_month_a_nested_name_or_any_spelling_of_a_column():

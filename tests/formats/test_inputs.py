@@ -43,6 +43,12 @@ def test_status_and_messages(write, capsys, files, count, status, message):
     assert printed.err.count("\n") == bool(message)
 
 
+@pytest.mark.parametrize(("path", "is_hinted"), [("Mayor slams plan", True), ("draft.md", False)])
+def test_a_headline_in_place_of_a_path_is_pointed_to_the_option(capsys, path, is_hinted):
+    assert not list(Inputs([path], None))
+    assert ("--text" in capsys.readouterr().err) == is_hinted
+
+
 def test_text_is_one_document_or_one_a_line():
     assert [document.text for document in Inputs(None, "A.\nB.")] == ["A.\nB."]
     assert [document.text for document in Inputs(None, "A.\nB.", lines=True)] == ["A.", "B."]

@@ -170,3 +170,9 @@ def test_a_ready_cache_need_not_be_writable(at_home, inputs, tmp_path, models):
     inputs()
     ended = at_home("indicators import indicators.csv -o a.index", EVENHAND_CACHE="cache")
     assert ended.status == 0 and (tmp_path / "a.index").exists()
+
+
+@pytest.mark.parametrize("err", ["terminal", "pipe"])
+def test_only_a_person_is_told_what_went_into_the_file(call, err):
+    ended = call("check --only wording --text 'It rained.' --format json -o out.json", err=err)
+    assert ("Checked 1 sentence" in ended.err) == (err == "terminal")

@@ -3,6 +3,7 @@ import json
 import pytest
 from coverage_reports import articles
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from evenhand.formats.annotations.records import Dataset, Item, Judgement
 from evenhand.formats.coding_study import LOADED
@@ -64,14 +65,30 @@ def test_uploaded_texts_become_a_collection_and_a_wrong_column_can_be_put_right(
     ("asked", "content", "message"),
     [
         ({}, b"text\nA plan.", "Give either two or more subjects, or a column."),
-        ({"subjects": "Ada"}, b"text\nA plan.", "nothing to be compared with"),
-        ({"by": "outlet"}, b"a,b\n1,2", "news.csv: has no column"),
+        ({"subjects": "Ada"}, b"text\nA plan.", "or use a column with “Only about”"),
+        ({"by": "outlet"}, b"a,b\n1,2", "Give “Text column” one of"),
     ],
 )
 def test_a_wrong_form_is_explained_and_starts_nothing(client, asked, content, message):
     answer = start(client, "news.csv", content, **asked)
     assert answer.status_code == 400 and message in answer.text
     assert not Run.objects.exists() and not Collection.objects.exists()
+
+
+def test_the_text_column_and_the_order_of_dates_can_be_given(client, run_jobs, without_charts):
+    rows = (f"The plan number {day} passed.,{day}/{1 + day % 2}/2024\n" for day in range(1, 5))
+    table = f"lead,date\n{''.join(rows)}".encode()
+    asked = {"by": "month", "text_column": "lead", "date_order": "day-first"}
+    address = start(client, "news.csv", table, **asked).url
+    run_jobs()
+    assert [g["name"] for g in result_of(client, address)["groups"]] == ["2024-01", "2024-02"]
+
+
+def test_a_collections_page_names_its_own_field(client, run_jobs):
+    upload = SimpleUploadedFile("news.csv", b"id,lead\n1,Rain.\n")
+    address = client.post(reverse("collections:create"), {"files": upload}).url
+    run_jobs()
+    assert "Give “Text column” one of" in client.get(address).text
 
 
 def test_a_study_made_on_the_page_corrects_the_comparison(client, run_jobs, without_charts):

@@ -69,3 +69,14 @@ def test_create_needs_an_owner_among_several_accounts_and_a_free_name(run, tmp_p
     assert find_study("s").members.get().name == "bob"
     with pytest.raises(EvenhandError, match="is taken"):
         run("create s.toml --owner ada")
+
+
+def test_create_takes_the_option_that_its_error_names(run, tmp_path):
+    (tmp_path / "c.csv").write_text("id,comment\na,Rain.\n")
+    (tmp_path / "s.toml").write_text('name = "s"\ntemplate = "toxicity"\nitems = "c.csv"')
+    with pytest.raises(EvenhandError, match="--text-column"):
+        run("create s.toml")
+    assert "Added 1 item" in run("create s.toml --text-column comment").stderr
+    assert "Next: evenhand study open s" in run("twins s").stderr
+    assert "will not be a workbook" in run("export s -o out.xlsx").stderr
+    assert "out.json gets CSV" in run("export s -o out.json").stderr

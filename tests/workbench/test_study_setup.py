@@ -169,6 +169,18 @@ def test_a_bad_upload_makes_no_study(client):
     assert "No studies yet" in client.get("/studies/").text
 
 
+def test_the_page_has_the_field_that_its_error_names(client):
+    def create(**fields):
+        file = SimpleUploadedFile("mine.csv", b"id,comment\n1,Rain.\n")
+        given = {"title": "T", "template": "toxicity", "file": file}
+        return client.post("/studies/new/", given | fields)
+
+    refused = create().text
+    assert "Give “Text column”" in refused and 'name="text_column"' in refused
+    create(text_column="comment")
+    assert find_study("t").items.get().text == "Rain."
+
+
 def test_the_example_is_ready_to_label(client):
     assert "Your consent" in client.post("/studies/new/", {"example": ""}, follow=True).text
     client.post("/studies/example/consent/")

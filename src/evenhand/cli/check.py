@@ -1,5 +1,6 @@
 """`evenhand check`."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -166,6 +167,10 @@ def check(
     summary = Summary()
     with run.reports(loaded, chain([first], rest)) as reports:
         write_view(summary.watch(rule.watch(_warning(reports))), summary, view, output)
+    if kept_beside and sys.stderr and sys.stderr.isatty():
+        # A person would otherwise have to open the file to learn whether anything was found.
+        for line in (*summary.lines(), f"Wrote {output}."):
+            tell(line)
     raise typer.Exit(inputs.status or (Status.FINDINGS if rule.failed else Status.DONE))
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from evenhand.cli.inputs import DateOrderOption
 from evenhand.cli.output import (
     OutputOption,
     ResumeOption,
@@ -63,6 +64,7 @@ def collect(
     ] = None,
     since: Annotated[str | None, typer.Option(metavar=_DAY, help="The first day, in UTC.")] = None,
     until: Annotated[str | None, typer.Option(metavar=_DAY, help="The last day, in UTC.")] = None,
+    date_order: DateOrderOption = None,
     limit: Annotated[
         int, typer.Option(metavar="N", min=1, help="The most results of one query or feed.")
     ] = 1000,
@@ -96,6 +98,7 @@ def collect(
         service_url=service_url,
         since=_day(since, "--since"),
         until=_day(until, "--until"),
+        date_order=date_order,
         limit=limit,
         full_text=full_text,
     )
@@ -188,6 +191,9 @@ def _summarise(counts: Counter[str], shortfalls: int) -> None:
     if counts["suffixes"]:
         tell(f"Took the outlet's name off {counted(counts['suffixes'], 'headline')}.")
     if counts["undated"]:
-        tell(f"No date was read for {counts['undated']:,}. In a table, write dates as {_DAY}.")
+        tell(
+            f"No date was read for {counts['undated']:,}. In a table, write dates as {_DAY}, "
+            "or give --date-order."
+        )
     if shortfalls:
         tell("Some results were cut short, as listed above, so this is not all the coverage.")

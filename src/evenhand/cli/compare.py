@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 import typer
 
 from evenhand.cli.inputs import (
+    DateOrderOption,
     EncodingOption,
     InputFormatOption,
     LinesOption,
@@ -67,6 +68,7 @@ def compare(
         bool, typer.Option("--pair-by-meaning", help="Also compare documents that are alike.")
     ] = False,
     date_column: Annotated[str | None, _option("NAME", "The dates, for the trend.")] = None,
+    date_order: DateOrderOption = None,
     validate: Annotated[
         Path | None, _option("FOLDER", "Write a blind sample here, as a study for people to code.")
     ] = None,
@@ -120,6 +122,7 @@ def compare(
         pair_by=pair_by,
         pair_by_meaning=pair_by_meaning,
         date_column=date_column,
+        date_order=date_order,
         reread=reread,
         sample_size=(SAMPLE_SIZE if sample_size is None else sample_size) if validate else None,
     )

@@ -7,7 +7,7 @@ import typer
 
 from evenhand.cli import judgements as shared
 from evenhand.cli.inputs import EncodingOption, SheetOption, TextColumnOption
-from evenhand.cli.output import open_output, refuse_to_overwrite, tell
+from evenhand.cli.output import note_workbook_name, open_output, refuse_to_overwrite, tell
 from evenhand.errors import SettingsError
 from evenhand.formats.annotations.options import Format, ReadOptions
 from evenhand.text.names import counted
@@ -23,7 +23,13 @@ def convert(
     ],
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="PATH", help="A file, a .zip or a new folder."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A file, a .zip or a new folder.",
+            callback=note_workbook_name,
+        ),
     ] = None,
     source: shared.FromOption = None,
     question: Annotated[

@@ -12,6 +12,7 @@ from evenhand.cli.reading_bar import ReadingBar
 from evenhand.errors import InputError, SettingsError
 from evenhand.formats import limits
 from evenhand.formats.options import STANDARD_INPUT, InputFormat, ReadOptions
+from evenhand.text.dates import DateOrder
 from evenhand.text.document import Document
 
 PathsArgument = Annotated[
@@ -44,6 +45,10 @@ InputFormatOption = Annotated[
         case_sensitive=False,
         help="The format of standard input, or of files whatever their names.",
     ),
+]
+DateOrderOption = Annotated[
+    DateOrder | None,
+    typer.Option(case_sensitive=False, help="How to read a table's dates such as 01/02/2024."),
 ]
 
 
@@ -114,10 +119,18 @@ class Inputs:
                     bar.documents += 1
                 elif entry.whole_file:
                     self._bad_files += 1
-                    tell(f"error: {entry.message}")
+                    tell(f"error: {entry.message}{self._hint(entry.message)}")
                 else:
                     self._bad_rows += 1
                     tell(f"rejected: {entry.message}")
+
+    def _hint(self, message: str) -> str:
+        """A headline given as an argument is taken for a file's name."""
+        is_prose = any(
+            " " in path and message.startswith(f"{path}: ") and not os.path.lexists(path)
+            for path in self._paths[:1]
+        )
+        return " If these words are the text, put --text before them." if is_prose else ""
 
 
 def _note(message: str) -> None:

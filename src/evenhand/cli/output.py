@@ -16,9 +16,25 @@ from evenhand.errors import OutputError, SettingsError
 from evenhand.files import replacing
 from evenhand.render.escape import for_terminal, lines_for_terminal
 
+_WORKBOOKS = (".xlsx", ".xls", ".ods")
+
+
+def note_workbook_name(output: Path | None) -> Path | None:
+    """Excel refuses to open anything else under such a name."""
+    if output and output.suffix.lower() in _WORKBOOKS:
+        tell(f"note: {output} will not be a workbook. For a spreadsheet, write CSV to a .csv file.")
+    return output
+
+
 OutputOption = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Write here, whole or not at all."),
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Write here, whole or not at all.",
+        callback=note_workbook_name,
+    ),
 ]
 ResumeOption = Annotated[
     bool, typer.Option("--resume", help="Go on where a run with this --output stopped.")

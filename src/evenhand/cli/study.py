@@ -8,7 +8,14 @@ import typer
 
 from evenhand.cli import judgements as shared
 from evenhand.cli.inputs import EncodingOption, SheetOption, TextColumnOption
-from evenhand.cli.output import FormatOption, OutputOption, TextOrJson, open_output, tell
+from evenhand.cli.output import (
+    FormatOption,
+    OutputOption,
+    TextOrJson,
+    note_workbook_name,
+    open_output,
+    tell,
+)
 from evenhand.cli.serve import WorkspaceOption, use_workspace
 from evenhand.errors import InputError, SettingsError
 from evenhand.formats.annotations.options import Format, ReadOptions
@@ -88,6 +95,9 @@ def create(
     owner: Annotated[
         str | None, typer.Option(metavar="NAME", help="The account, if there are several.")
     ] = None,
+    text_column: TextColumnOption = None,
+    encoding: EncodingOption = None,
+    sheet: SheetOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Make a study from a TOML file, with its items and twins. It starts as a draft.
@@ -101,7 +111,8 @@ def create(
     from evenhand.workbench.studies import creation, team, twins
 
     items = str(file.parent / spec.items) if spec.items else None
-    study, added = creation.create_from_file(spec, team.first_owner(owner), items)
+    options = ReadOptions(text_column=text_column, encoding=encoding, sheet=sheet)
+    study, added = creation.create_from_file(spec, team.first_owner(owner), items, options)
     if added:
         _report(added)
     tell(f"Made the study {study.name}.")
@@ -182,7 +193,7 @@ def twins(
     if pairs and (approve or reject or approve_rest):
         raise SettingsError("make twins with --pairs, read them, and only then approve them.")
     study = _study(name, workspace)
-    from evenhand.workbench.studies import listing
+    from evenhand.workbench.studies import creation, listing
     from evenhand.workbench.studies import twins as made
 
     if pairs:
@@ -193,6 +204,10 @@ def twins(
         made.review(study, dict.fromkeys(approved), reject or ())
     with open_output(output) as stream:
         stream.writelines(listing.twins_view(study, as_json=format is TextOrJson.JSON))
+    if made.under_review(study).exists():
+        tell(f"Next: evenhand study twins {study.name} [--reject ID] --approve-rest")
+    elif study.state == "draft" and not creation.obstacles(creation.find_study(study.name)):
+        tell(f"Next: evenhand study open {study.name}")
 
 
 @app.command("open")
@@ -273,7 +288,14 @@ def status(
 def export(
     name: NameArgument,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PATH", help="A file, a .zip or a new folder.")
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A file, a .zip or a new folder.",
+            callback=note_workbook_name,
+        ),
     ],
     to: Annotated[
         Format,
@@ -296,6 +318,9 @@ def export(
     if str(output) == "-":
         raise SettingsError("an export goes to a file. Give --output its name.")
     study = _study(name, workspace)
+    is_csv = to is Format.CSV and contents is not Contents.HISTORY
+    if is_csv and output.suffix.lower() in (".json", ".jsonl"):
+        tell(f"note: {output} gets CSV. For another format, give --to.")
     from evenhand.workbench.studies.exporting import export_of
 
     for line in export_of(study, contents, to, pseudonymous=pseudonymous).write(output).lines():

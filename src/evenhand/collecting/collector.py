@@ -88,7 +88,10 @@ class Collector:
             self._tell(store, "rejected", message)
 
     def _read_file(self, path: str, store: Store) -> None:
-        for entry in read_saved_news(path, lambda note: self._notify(f"note: {note}")):
+        entries = read_saved_news(
+            path, lambda note: self._notify(f"note: {note}"), date_order=self._plan.date_order
+        )
+        for entry in entries:
             if isinstance(entry, Article):
                 self._keep(entry, Step("file", path), store)
             elif isinstance(entry, Address):

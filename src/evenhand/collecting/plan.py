@@ -7,6 +7,7 @@ from datetime import date
 from typing import Literal
 
 from evenhand.formats.news_articles import Article
+from evenhand.text.dates import DateOrder
 
 Kind = Literal["file", "address", "older-entries", "full-text", "gdelt", "newsapi"]
 
@@ -20,13 +21,17 @@ class Plan:
     service_url: str | None = None
     since: date | None = None
     until: date | None = None
+    date_order: DateOrder | None = None
     # The most results of one query or feed.
     limit: int
     full_text: bool = False
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(json.dumps(asdict(self), default=str).encode()).hexdigest()
+        asked = asdict(self)
+        if self.date_order is None:
+            del asked["date_order"]  # Progress files from before the option still resume.
+        return hashlib.sha256(json.dumps(asked, default=str).encode()).hexdigest()
 
     def is_in_period(self, article: Article) -> bool:
         """An article with no date is kept."""

@@ -8,7 +8,7 @@ from typing import Any
 from evenhand.coverage.question import Question
 from evenhand.coverage.reports import SavedReport
 from evenhand.errors import SettingsError
-from evenhand.text.dates import parse_date
+from evenhand.text.dates import parse_date, year_first
 from evenhand.text.document import Document
 from evenhand.text.names import column_key
 
@@ -48,7 +48,8 @@ class Columns:
         self._dates = (question.date_column,) if question.date_column else DATE_NAMES
 
     def written_date(self, document: SavedReport | Document) -> str | None:
-        return _cell(document.metadata, *self._dates)
+        written = _cell(document.metadata, *self._dates)
+        return written and year_first(written, self._question.date_order)
 
     def value(self, document: SavedReport | Document, name: str) -> str | None:
         """Empty for a blank cell, and None if the document has no such column."""

@@ -66,6 +66,8 @@ def why_not_compared(tally: Tally) -> str:
         causes.append(f"The column '{by}' gives {found}.")
     reasons = Counter(entry.reason for entry in tally.left_out if entry.what == "documents")
     causes += [f"Left out: {count:,} that {REASONS[reason]}." for reason, count in reasons.items()]
+    if tally.unread_dates and reasons["no-group"]:
+        causes.append(_on_dates(tally.unread_dates))
     return " ".join([*causes, "A comparison needs two groups of two documents or more."])
 
 
@@ -102,10 +104,15 @@ def notes_on(result: Comparison, *, codings: int) -> Iterator[str]:
     if tally.question.cluster and (blank := tally.cluster_names.count("")):
         yield f"{counted(blank, 'document')} without a '{tally.question.cluster}' each stand alone."
     if dates := tally.unread_dates:
-        yield (
-            f"{counted(len(dates), 'date')} could not be read for certain, such as "
-            f"'{dates[0][:40]}', and the trend does without them. Write dates as 2024-01-31."
-        )
+        yield _on_dates(dates)
+
+
+def _on_dates(unread: list[str]) -> str:
+    return (
+        f"{counted(len(unread), 'date')} could not be read for certain, such as "
+        f"'{unread[0][:40]}', so no period counts their documents. Write dates as 2024-01-31, or "
+        "say with --date-order whether the day or the month is first."
+    )
 
 
 def _on_size(result: Comparison) -> Iterator[str]:

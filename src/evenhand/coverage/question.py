@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evenhand.errors import SettingsError
+from evenhand.text.dates import DateOrder
 
 SAMPLE_SIZE = 200
 # Fewer coded sentences than this say too little of a model's errors to correct for them.
@@ -31,6 +32,7 @@ class Question:
     pair_by: str | None = None
     pair_by_meaning: bool = False
     date_column: str | None = None
+    date_order: DateOrder | None = None
     # Whether to run the encoder on names that a check missed. None leaves it to the corpus's size.
     reread: bool | None = None
     # Sentences to draw from each group for people to code.
@@ -45,7 +47,7 @@ class Question:
         if len(self.subjects) == 1:
             raise SettingsError(
                 f"One subject, '{self.subjects[0].name}', has nothing to be compared with. "
-                "Give a second --subject, or use --by COLUMN with --about."
+                "Give each --subject separately, or use --by COLUMN with --about."
             )
         if self.subjects and (self.about or self.groups):
             raise SettingsError("--about and --group go with --by. Leave them out.")

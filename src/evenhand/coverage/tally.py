@@ -108,6 +108,8 @@ class Tally:
     def _group(self, report: SavedReport, column: str) -> int | None:
         if not (name := self._columns.value(report, column)):
             self._leave_out(report, "no-group")
+            # A date that cannot be read is why a document has no month or year.
+            self._day(report)
             return None
         if (key := name.casefold()) not in self._places:
             if self.question.groups:

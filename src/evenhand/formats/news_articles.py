@@ -11,8 +11,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from evenhand.formats.html import fragment_text
-from evenhand.formats.rows import cell_text, find_column
-from evenhand.text.dates import parse_date
+from evenhand.formats.rows import cell_text, find_column, whole_characters
+from evenhand.text.dates import DateOrder, parse_date, year_first
 
 URL_NAMES = ("url", "link", "address")
 TITLE_NAMES = ("title", "headline")
@@ -25,7 +25,6 @@ _TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>")
 _ENTITY = re.compile(r"&#?\w+;")
 # GDELT sets punctuation apart from its word.
 _LOOSE_PUNCTUATION = re.compile(r" (?=[,.:;!?%)](?: |$))|(?<=\() ")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Extent(StrEnum):
@@ -56,7 +55,7 @@ class Article:
         return self.title == _WITHDRAWN
 
 
-def article_of(cells: Mapping[str, Any]) -> Article | None:
+def article_of(cells: Mapping[str, Any], date_order: DateOrder | None = None) -> Article | None:
     """None for a row with no words. The services' names for a column do not clash."""
 
     def cell(*names: str) -> str:
@@ -81,7 +80,7 @@ def article_of(cells: Mapping[str, Any]) -> Article | None:
         outlet=cell(*_OUTLET_NAMES) or None,
         domain=domain_of(url),
         author=cell("author") or None,
-        date=iso_date(cell(*_DATE_NAMES)),
+        date=iso_date(year_first(cell(*_DATE_NAMES), date_order)),
         language=cell("language") or None,
         extent=extent,
     )
@@ -109,11 +108,6 @@ def iso_date(text: str) -> str | None:
         return f"{moment.replace(tzinfo=None).isoformat(timespec='seconds')}Z"
     day = parse_date(text, needs_day=True)
     return day.isoformat() if day else None
-
-
-def whole_characters(text: str) -> str:
-    """A text that a service cut to length can end in half an emoji."""
-    return _SURROGATE.sub("\ufffd", text)
 
 
 def _body(content: str, description: str) -> tuple[str, Extent]:

@@ -16,8 +16,10 @@ from evenhand.formats.options import InputFormat
 from evenhand.formats.rows import Rejection, Row, cell_text, find_column, listed
 from evenhand.formats.source import NoteListener, Source, open_source
 from evenhand.formats.tables import read_rows
+from evenhand.text.dates import DateOrder
 
 GDELT_PAGE = 250
+_COUNT = re.compile(r"[0-9]{1,15}")
 _STARTS_WITH_ADDRESS = re.compile(r"(?:\s|#[^\r\n]*+)*+https?://", re.IGNORECASE)
 
 
@@ -39,7 +41,9 @@ class Shortfall:
 Entry = Article | Address | Shortfall | Rejection
 
 
-def read_saved_news(path: str, on_note: NoteListener | None = None) -> Iterator[Entry]:
+def read_saved_news(
+    path: str, on_note: NoteListener | None = None, *, date_order: DateOrder | None = None
+) -> Iterator[Entry]:
     with open_source(path, on_note) as source:
         if is_feed(source.head):
             feed = read_feed(source.read_all(), source.name)
@@ -58,12 +62,14 @@ def read_saved_news(path: str, on_note: NoteListener | None = None) -> Iterator[
                 if (url := line.strip()) and not url.startswith("#"):
                     yield Address(url, f"{source.name}: line {number}")
         elif kind is InputFormat.JSON:
-            yield from _read_reply(source, on_note)
+            yield from _read_reply(source, on_note, date_order)
         else:
-            yield from _entries(source, _rows(source, kind))
+            yield from _entries(source, _rows(source, kind), date_order)
 
 
-def _read_reply(source: Source, on_note: NoteListener | None) -> Iterator[Entry]:
+def _read_reply(
+    source: Source, on_note: NoteListener | None, order: DateOrder | None
+) -> Iterator[Entry]:
     """A service's reply says, around its rows, whether they are all."""
     data = source.read_all()
     try:
@@ -75,21 +81,24 @@ def _read_reply(source: Source, on_note: NoteListener | None) -> Iterator[Entry]
             raise source.error("is a saved error of NewsAPI, with no articles. Export it again.")
         case {"articles": list(records)} | {"stories": list(records)}:
             cells = (record if isinstance(record, dict) else {} for record in records)
-            yield from _entries(source, map(Row, range(1, len(records) + 1), cells))
-            if isinstance(total := reply.get("totalResults"), int) and total > len(records):
+            yield from _entries(source, map(Row, range(1, len(records) + 1), cells), order)
+            stated = cell_text(reply.get("totalResults"))
+            if _COUNT.fullmatch(stated) and (total := int(stated)) > len(records):
                 yield Shortfall(f"{source.name}: holds {len(records):,} of {total:,} results.")
             elif reply.get("pagination_token"):
                 yield Shortfall(f"{source.name}: is one page of results, and more follow it.")
         case _:
             again = Source(io.BytesIO(data), source.name, on_note)
-            yield from _entries(again, _rows(again, InputFormat.JSON))
+            yield from _entries(again, _rows(again, InputFormat.JSON), order)
 
 
 def _rows(source: Source, kind: InputFormat) -> Iterator[Row | Rejection]:
     return read_rows(source, kind, encoding=None, sheet=None, expected=URL_NAMES + TITLE_NAMES)
 
 
-def _entries(source: Source, rows: Iterable[Row | Rejection]) -> Iterator[Entry]:
+def _entries(
+    source: Source, rows: Iterable[Row | Rejection], order: DateOrder | None
+) -> Iterator[Entry]:
     count, cells = 0, dict[str, Any]()
     for row in rows:
         if isinstance(row, Rejection):
@@ -97,7 +106,7 @@ def _entries(source: Source, rows: Iterable[Row | Rejection]) -> Iterator[Entry]
             continue
         count, cells, place = count + 1, row.cells, f"{source.name}: row {row.number}"
         url = find_column(cells, *URL_NAMES)
-        if article := article_of(cells):
+        if article := article_of(cells, order):
             yield article
         elif url and not find_column(cells, *TITLE_NAMES):
             yield Address(cell_text(cells[url]), place)

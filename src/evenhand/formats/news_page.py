@@ -8,7 +8,8 @@ from evenhand.formats import limits
 from evenhand.formats.extracted import PARAGRAPH_BREAK
 from evenhand.formats.html import parse_page, read_article
 from evenhand.formats.html_article import Element
-from evenhand.formats.news_articles import Article, Extent, domain_of, iso_date, whole_characters
+from evenhand.formats.news_articles import Article, Extent, domain_of, iso_date
+from evenhand.formats.rows import whole_characters
 from evenhand.formats.source import Source
 
 

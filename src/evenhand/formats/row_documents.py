@@ -2,7 +2,6 @@
 
 import datetime
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,15 +11,13 @@ from evenhand.errors import InputError
 from evenhand.formats import limits
 from evenhand.formats.grid import ONLY_COLUMN, is_blank
 from evenhand.formats.options import InputFormat, ReadOptions
-from evenhand.formats.rows import Rejection, Row, cell_text, find_column, listed
+from evenhand.formats.rows import Rejection, Row, cell_text, find_column, listed, whole_characters
 from evenhand.formats.source import Source
 from evenhand.formats.tables import read_rows, row_word
 from evenhand.text.document import Document
 
 _BODY_NAMES = ("text", "content", "body", "article")
 _TITLE_NAMES = ("headline", "title")
-# JSON can spell half an emoji, as a text cut to length often does. UTF-8 cannot.
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # Records differ in their keys, so this many may lack a text before the file is given up.
 _PATIENCE = 1000
 
@@ -103,15 +100,15 @@ def _document(name: str, row: Row, wanted: str | None, place: str) -> Document:
         raise InputError(f"{place} has no text in {listed(searched)}. Fill it in or remove it.")
     text = f"{filled[0].strip()}\n\n{filled[1]}" if len(filled) == 2 else filled[0]
     limits.check_length(len(text), place)
-    text, halves = _SURROGATE.subn("\ufffd", text)
+    whole = whole_characters(text)
 
     identifier = cell_text(_json_safe(cells[columns.id])) if columns.id else ""
     used = {columns.id, *parts, *(column for column in columns.bodies if is_blank(cells[column]))}
     return Document(
-        text,
+        whole,
         id=identifier or f"{name}:{row.number}",
         metadata=_json_safe({column: cells[column] for column in cells if column not in used}),
-        warnings=("Half of a character was replaced by U+FFFD.",) if halves else (),
+        warnings=("Half of a character was replaced by U+FFFD.",) if whole != text else (),
         source=name,
         row=row.number,
     )
@@ -130,7 +127,7 @@ def _text(cells: dict[str, Any], column: str, place: str) -> str:
 def _json_safe(value: Any) -> Any:
     match value:
         case str():
-            return _SURROGATE.sub("\ufffd", value)
+            return whole_characters(value)
         case float() if not math.isfinite(value):
             return None
         case datetime.date() | datetime.time():

@@ -1,5 +1,6 @@
 """A row of a table, and how its columns are named."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from evenhand.text.names import column_key
 
 _LONGEST_NAME = 200
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,11 @@ def cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None or value != value else str(value).strip()
+
+
+def whole_characters(text: str) -> str:
+    """JSON can spell half an emoji, as a text cut to length often does. UTF-8 cannot."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def listed(names: Iterable[str], *, most: int = 12) -> str:

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable
 from enum import StrEnum
 
 from evenhand.slant.indicator import Indicator
-
-_LEANINGS = ("left", "center", "right")
+from evenhand.slant.records import LEANINGS
 
 
 class Drop(StrEnum):
@@ -29,7 +28,7 @@ def same_words(text: str) -> str:
 
 def label_speller() -> Callable[[str], str]:
     """Spells each label as it first came, so that "Labour" and "LABOUR" are one."""
-    spellings = {leaning: leaning for leaning in _LEANINGS}
+    spellings = {leaning: leaning for leaning in LEANINGS}
     return lambda label: spellings.setdefault(same_words(label), " ".join(label.split()))
 
 

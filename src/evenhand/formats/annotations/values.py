@@ -2,16 +2,13 @@
 
 import json
 import math
-import re
 from collections.abc import Mapping
 from typing import Any
 
-from evenhand.formats.rows import cell_text
+from evenhand.formats.rows import cell_text, whole_characters
 from evenhand.labels.scale import parse_label
 from evenhand.text.records import safe_json
 
-# JSON can spell half an emoji, as a text cut to length often does. UTF-8 cannot.
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_DIGITS = 15
 
 
@@ -24,13 +21,9 @@ def shown(value: object) -> str:
     return f"'{text[:60]}…'" if text[60:] else f"'{text}'"
 
 
-def whole(text: str) -> str:
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
-
-
 def as_text(value: object, what: str) -> str:
     if isinstance(value, str):
-        return whole(value)
+        return whole_characters(value)
     if isinstance(value, int | float) and not isinstance(value, bool):
         return cell_text(value)
     found = "is missing" if value is None else f"is {shown(value)}, not a text"
@@ -89,7 +82,7 @@ def as_metadata(values: Mapping[str, Any]) -> dict[str, Any]:
         for key, value in values.items()
     ):
         return dict(values)
-    text = whole(json.dumps(values, ensure_ascii=False, default=str))
+    text = whole_characters(json.dumps(values, ensure_ascii=False, default=str))
     safe: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
     return safe
 

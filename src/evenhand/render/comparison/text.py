@@ -31,7 +31,11 @@ def comparison_text(result: Comparison) -> Iterator[str]:
     if result.validation:
         yield from _accuracy(result.validation)
         yield from _tables(result, result.validation.differences, ", corrected by people's coding")
-    yield "\n* Significant after correction. Intervals are 95%, each on its own.\n"
+    yield "\n"
+    yield paragraph(
+        "* Significant: a corrected p of 0.05 or less, and an interval that misses zero. "
+        "Intervals are 95%, each on its own."
+    )
     if result.words:
         yield "\nWords that set each group apart\n"
     for group in result.groups:

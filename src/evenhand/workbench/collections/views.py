@@ -12,17 +12,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
-from evenhand.errors import EvenhandError, InputError
-from evenhand.formats.options import ReadOptions
+from evenhand.errors import EvenhandError
 from evenhand.settings.style import BIAS_TYPES
 from evenhand.workbench import limits
 from evenhand.workbench.accounts.access import user_of
 from evenhand.workbench.collections import keeping, listing
 from evenhand.workbench.collections.annotating import LEANINGS
 from evenhand.workbench.collections.export import record_of
-from evenhand.workbench.collections.forms import ReadingForm
 from evenhand.workbench.collections.models import Collection
 from evenhand.workbench.collections.status import status_of
+from evenhand.workbench.reading_options import ReadingForm, for_page
 
 EXAMPLE = Path(__file__).with_name("example.jsonl")
 
@@ -47,15 +46,6 @@ _SHOWN = {
 }
 
 
-def _reading_options(request: HttpRequest) -> ReadOptions:
-    form = ReadingForm(request.POST)
-    if not form.is_valid():
-        raise InputError(
-            f"{', '.join(form.errors)}: cannot be used. Correct it, or leave it empty."
-        )
-    return form.options()
-
-
 def _query(request: HttpRequest) -> listing.Query:
     try:
         return listing.Query.model_validate(request.GET.dict())
@@ -78,11 +68,11 @@ def create(request: HttpRequest) -> HttpResponse:
         name = "Example: six invented articles"
         files = [SimpleUploadedFile(EXAMPLE.name, EXAMPLE.read_bytes())]
     try:
-        keeping.check_upload(files, options := _reading_options(request))
+        keeping.check_upload(files, options := ReadingForm(request.POST).options())
         name = name or PurePath(files[0].name or "").stem[: limits.NAME_CHARACTERS]
         keeping.add_files(collection := keeping.create(user_of(request), name), files, options)
     except EvenhandError as error:
-        messages.error(request, str(error))
+        messages.error(request, for_page(str(error)))
         return redirect("collections:list")
     return redirect("collections:collection", collection.pk)
 
@@ -102,10 +92,11 @@ def _columns(sort: str) -> list[dict[str, Any]]:
 def show_collection(request: HttpRequest, number: int) -> HttpResponse:
     collection = keeping.readable(user := user_of(request), number)
     found = listing.list_entries(collection, query := _query(request))
+    notices = collection.notices.order_by("-rejected", "pk")[:_NOTICES_SHOWN]
     context = {
         "status": status_of(collection),
         "is_owner": collection.owner_id == user.pk,
-        "notices": collection.notices.order_by("-rejected", "pk")[:_NOTICES_SHOWN],
+        "notices": [for_page(notice.message) for notice in notices],
         "notice_count": collection.notices.count(),
         "query": query,
         "entries": found.entries,
@@ -143,7 +134,7 @@ def _owners_action(act: Callable[[HttpRequest, Collection], None]) -> Callable[.
         try:
             act(request, collection)
         except EvenhandError as error:
-            messages.error(request, str(error))
+            messages.error(request, for_page(str(error)))
         return redirect("collections:collection", number)
 
     return view
@@ -151,7 +142,9 @@ def _owners_action(act: Callable[[HttpRequest, Collection], None]) -> Callable[.
 
 @_owners_action
 def add_files(request: HttpRequest, collection: Collection) -> None:
-    keeping.add_files(collection, request.FILES.getlist("files"), _reading_options(request))
+    keeping.add_files(
+        collection, request.FILES.getlist("files"), ReadingForm(request.POST).options()
+    )
 
 
 @_owners_action

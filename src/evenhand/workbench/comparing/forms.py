@@ -5,25 +5,8 @@ from django import forms
 
 from evenhand.coverage.question import SAMPLE_SIZE, Question, parse_subject
 from evenhand.errors import SettingsError
-
-# The library's messages name the command's options.
-_FIELDS_FOR_OPTIONS = {
-    "--pair-by-meaning": "“Pair by meaning”",
-    "--pair-by": "“Topic column”",
-    "--date-column": "“Date column”",
-    "--cluster": "“Resample by”",
-    "--subject": "subject",
-    "--reread": "The command's --reread",
-    "--group": "“Only these values”",
-    "--about": "“Only about”",
-    "--by": "“Column”",
-}
-
-
-def for_page(message: str) -> str:
-    for option, field in _FIELDS_FOR_OPTIONS.items():
-        message = message.replace(option, field)
-    return message
+from evenhand.text.dates import DateOrder
+from evenhand.workbench.reading_options import for_page
 
 
 def _line(label: str, hint: str) -> forms.CharField:
@@ -50,6 +33,15 @@ class QuestionForm(forms.Form):
     pair_by_meaning = forms.BooleanField(label="Pair by meaning instead", required=False)
     cluster = _line("Resample by", "A column such as story, if its documents belong together.")
     date_column = _line("Date column", "If it has none of the usual names.")
+    date_order = forms.ChoiceField(
+        help_text="For dates that do not start with the year.",
+        required=False,
+        choices=[
+            ("", "Not known"),
+            (DateOrder.DAY_FIRST.value, "Day first: 31/01/2024"),
+            (DateOrder.MONTH_FIRST.value, "Month first: 01/31/2024"),
+        ],
+    )
 
     def clean(self) -> None:
         if self.errors:
@@ -87,5 +79,6 @@ def question_of(asked: Mapping[str, Any]) -> Question:
         pair_by=asked["pair_by"] or None,
         pair_by_meaning=asked["pair_by_meaning"],
         date_column=asked["date_column"] or None,
+        date_order=DateOrder(order) if (order := asked.get("date_order")) else None,
         sample_size=SAMPLE_SIZE,
     )

@@ -35,13 +35,16 @@ def from_collection(owner: User, collection: Collection, asked: Mapping[str, Any
     return run
 
 
-def from_files(owner: User, files: Sequence[UploadedFile], asked: Mapping[str, Any]) -> Run:
+def from_files(
+    owner: User, files: Sequence[UploadedFile], options: ReadOptions, asked: Mapping[str, Any]
+) -> Run:
     """Texts become a collection, so that they are checked once. Saved reports need no checking."""
     more = f" and {len(files) - 1} more" if files[1:] else ""
     name = f"{(files[0].name or 'Upload')[: limits.NAME_CHARACTERS - 20]}{more}"
-    if not _holds_reports(files[0]):
+    collections.check_upload(files, options)
+    if not _holds_reports(files[0], options):
         collection = collections.create(owner, name)
-        collections.add_files(collection, files, ReadOptions())
+        collections.add_files(collection, files, options)
         return from_collection(owner, collection, asked)
     run = Run.objects.create(owner=owner, source=name, asked=asked)
     for number, file in enumerate(files):
@@ -50,14 +53,14 @@ def from_files(owner: User, files: Sequence[UploadedFile], asked: Mapping[str, A
     return run
 
 
-def _holds_reports(file: UploadedFile) -> bool:
+def _holds_reports(file: UploadedFile, options: ReadOptions) -> bool:
     from evenhand.coverage.reports import SavedReport
     from evenhand.formats.rows import Rejection
     from evenhand.formats.saved_reports import read_texts_or_reports
 
     with (
         uploads.saved(file) as upload,
-        closing(read_texts_or_reports([upload.path], ReadOptions())) as entries,
+        closing(read_texts_or_reports([upload.path], options)) as entries,
     ):
         first = next(entries, None)
         if isinstance(first, Rejection) and first.whole_file:

@@ -19,12 +19,13 @@ from evenhand.workbench.collections.keeping import visible_to
 from evenhand.workbench.collections.models import Collection, Content, Entry
 from evenhand.workbench.collections.status import status_of
 from evenhand.workbench.collections.stored import storable
-from evenhand.workbench.comparing.forms import for_page, question_of
+from evenhand.workbench.comparing.forms import question_of
 from evenhand.workbench.comparing.keeping import JOB, codings_so_far
 from evenhand.workbench.comparing.models import Run
 from evenhand.workbench.jobs.models import Job
 from evenhand.workbench.jobs.priority import give_way
 from evenhand.workbench.jobs.queue import Steps, handler
+from evenhand.workbench.reading_options import for_page
 from evenhand.workbench.refusals import message_for
 from evenhand.workbench.uploads import Upload
 

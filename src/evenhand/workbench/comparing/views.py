@@ -19,6 +19,7 @@ from evenhand.workbench.comparing.forms import QuestionForm
 from evenhand.workbench.comparing.models import Run
 from evenhand.workbench.comparing.tasks import SUMMARY_FILE
 from evenhand.workbench.jobs.models import Job
+from evenhand.workbench.reading_options import ReadingForm, for_page
 
 EXAMPLE = Path(__file__).with_name("invented-headlines.csv")
 _EXAMPLE_QUESTION = {"subjects": "Ada Obi=Obi\nNora Lind=Lind", "pair_by": "topic"}
@@ -59,10 +60,11 @@ def list_runs(request: HttpRequest) -> HttpResponse:
             if form.is_valid():
                 return redirect("comparing:run", _create(request, form).pk)
         except EvenhandError as error:
-            form.add_error(None, str(error))
+            form.add_error(None, for_page(str(error)))
     runs = Run.objects.filter(owner=user).select_related("job").order_by("-pk")
     context = {
         "form": form,
+        "reading": ReadingForm(request.POST or None),
         "page": Paginator(runs, _RUNS_A_PAGE).get_page(request.GET.get("page")),
         "collections": visible_to(user),
         "chosen": request.POST.get("collection") or request.GET.get("collection"),
@@ -76,7 +78,9 @@ def _create(request: HttpRequest, form: QuestionForm) -> Run:
     if "example" in request.POST:
         files = [SimpleUploadedFile(EXAMPLE.name, EXAMPLE.read_bytes())]
     if files and not chosen:
-        return keeping.from_files(user, files, form.cleaned_data)
+        return keeping.from_files(
+            user, files, ReadingForm(request.POST).options(), form.cleaned_data
+        )
     if chosen.isdecimal() and len(chosen) < 19 and not files:
         return keeping.from_collection(user, readable(user, int(chosen)), form.cleaned_data)
     raise InputError("Choose either a collection, or files to upload.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from evenhand import __version__
 from evenhand.errors import InputError
-from evenhand.formats.annotations.values import whole
+from evenhand.formats.rows import whole_characters
 from evenhand.text.span import Span, span_of
 from evenhand.workbench import checking
 from evenhand.workbench.labelstudio.project import ARGUMENT_PARTS, LOADED, Target
@@ -20,7 +20,7 @@ Found = tuple[Span, str, float]
 def predict(data: Mapping[str, Any], targets: Sequence[Target]) -> dict[str, Any]:
     results = []
     for target in targets:
-        text = checking.document_of(whole(_text(data, target.key))).text
+        text = checking.document_of(whole_characters(_text(data, target.key))).text
         for span, label, score in (*_wording(text, target), *_argument(text, target)):
             value = {"start": span.start, "end": span.end, "text": span.text, "labels": [label]}
             results.append((target, value, score))

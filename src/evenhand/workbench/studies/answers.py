@@ -12,7 +12,8 @@ from evenhand.formats.annotations.records import (
     as_choices,
     as_spans,
 )
-from evenhand.formats.annotations.values import shown, to_number, whole
+from evenhand.formats.annotations.values import shown, to_number
+from evenhand.formats.rows import whole_characters
 from evenhand.workbench.studies.spec import QuestionSpec, Spec
 
 MOST_SPANS = 1_000
@@ -105,7 +106,7 @@ def _free_text(question: QuestionSpec, value: object) -> str:
     if not isinstance(value, str) or len(value) > TEXT_CHARACTERS:
         raise _wrong(question, value, f"a text of up to {TEXT_CHARACTERS:,} characters")
     # PostgreSQL cannot hold a null character.
-    return whole(value).replace("\0", "\ufffd").strip()
+    return whole_characters(value).replace("\0", "\ufffd").strip()
 
 
 def _span(question: QuestionSpec, value: Any, text: str) -> MarkedSpan:
@@ -132,7 +133,7 @@ def _span(question: QuestionSpec, value: Any, text: str) -> MarkedSpan:
 
 
 def _wrong(question: QuestionSpec, value: object, wanted: str) -> InputError:
-    given = shown(whole(str(value)))
+    given = shown(whole_characters(str(value)))
     return InputError(f"'{question.name}' has {given}, and takes {wanted}. Correct it.")
 
 

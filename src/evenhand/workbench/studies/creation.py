@@ -4,6 +4,7 @@ from django.db import IntegrityError
 
 from evenhand.errors import InputError, SettingsError
 from evenhand.formats.annotations import exchange
+from evenhand.formats.annotations.options import ReadOptions
 from evenhand.formats.annotations.records import Dataset
 from evenhand.text.names import counted
 from evenhand.workbench.accounts.models import User
@@ -40,9 +41,12 @@ def create_study(spec: Spec, owner: User, dataset: Dataset | None = None) -> Stu
     return Study.objects.get(pk=study.pk)
 
 
-def create_from_file(spec: Spec, owner: User, path: str | None) -> tuple[Study, Added | None]:
+def create_from_file(
+    spec: Spec, owner: User, path: str | None, options: ReadOptions | None = None
+) -> tuple[Study, Added | None]:
     """The file is read first, so that nobody waits for the database meanwhile."""
-    read = exchange.read(path, questions=spec.records) if path else None
+    options = options or ReadOptions()
+    read = exchange.read(path, options=options, questions=spec.records) if path else None
     with writing():
         study = create_study(spec, owner)
         added = add_imported(study, read, source=path) if read and path else None

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods
 
 from evenhand.errors import EvenhandError
 from evenhand.workbench.accounts.access import allow_restricted, user_of
+from evenhand.workbench.reading_options import for_page
 from evenhand.workbench.refusals import refuse, wants_page
 from evenhand.workbench.studies.models import Member, Role
 
@@ -51,7 +52,7 @@ def needs(role: Role, *methods: str, back: str | None = None) -> Callable[[View]
 
 def as_sentence(error: object) -> str:
     """A message that starts with a file's name stays as it is."""
-    text = str(error)
+    text = for_page(str(error))
     return text if text.partition(" ")[0].endswith(":") else text[:1].upper() + text[1:]
 
 

@@ -8,12 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from evenhand.errors import EvenhandError, InputError
-from evenhand.formats.annotations.options import ReadOptions
 from evenhand.formats.annotations.values import to_number
 from evenhand.text.names import counted
 from evenhand.workbench import uploads
 from evenhand.workbench.accounts.access import user_of
 from evenhand.workbench.jobs.queue import cancel
+from evenhand.workbench.reading_options import ItemsForm, for_page
 from evenhand.workbench.studies import aids, creation, forms, tasks, twins
 from evenhand.workbench.studies.importing import Added, import_file
 from evenhand.workbench.studies.models import Member, Role, Study
@@ -38,6 +38,7 @@ def setup(request: HttpRequest, member: Member) -> HttpResponse:
     values = {
         "progress": progress_of(study),
         "obstacles": creation.obstacles(study),
+        "reading": ItemsForm(),
         "need": need,
         "need_problem": problem,
         "more_pairs": max(need.pairs - twins.count_pairs(study), 1) if need else 1,
@@ -52,17 +53,14 @@ def setup(request: HttpRequest, member: Member) -> HttpResponse:
 def report_import(request: HttpRequest, added: Added, upload: uploads.Upload) -> None:
     messages.success(request, added.summary)
     for note in added.notes:
-        messages.warning(request, upload.plain(note))
+        messages.warning(request, for_page(upload.plain(note)))
 
 
 @needs(Role.OWNER, "POST", back="setup")
 def import_items(request: HttpRequest, member: Member) -> HttpResponse:
     if not (files := request.FILES.getlist("file")):
         raise InputError("Choose a file first.")
-    options = ReadOptions(
-        text_column=request.POST.get("text_column", "").strip() or None,
-        all_seen="all_seen" in request.POST,
-    )
+    options = ItemsForm(request.POST).options()
     with uploads.saved(files[0]) as upload:
         report_import(request, import_file(member.study, upload.path, options=options), upload)
     tasks.start_preparing(member.study, user_of(request))

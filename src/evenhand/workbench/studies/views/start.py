@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 from evenhand.errors import EvenhandError, InputError, SettingsError
 from evenhand.workbench import uploads
 from evenhand.workbench.accounts.access import allow_restricted, user_of
+from evenhand.workbench.reading_options import ItemsForm
 from evenhand.workbench.studies.creation import create_from_file, create_study, open_study
 from evenhand.workbench.studies.models import Study
 from evenhand.workbench.studies.spec import (
@@ -60,7 +61,12 @@ def new_study(request: HttpRequest) -> HttpResponse:
     templates = [
         (name, tomllib.loads(template_text(name))["title"], _SUMMARIES[name]) for name in TEMPLATES
     ]
-    context = {"templates": templates, "error": error, "given": request.POST}
+    context = {
+        "templates": templates,
+        "error": error,
+        "given": request.POST,
+        "reading": ItemsForm(request.POST or None),
+    }
     return render(request, "studies/new.html", context, status=400 if error else 200)
 
 
@@ -75,8 +81,9 @@ def _example(request: HttpRequest) -> Study:
 def _create(request: HttpRequest, spec: Spec) -> Study:
     if not (files := request.FILES.getlist("file")):
         return create_study(spec, user_of(request))
+    options = ItemsForm(request.POST).options()
     with uploads.saved(files[0]) as upload:
-        study, added = create_from_file(spec, user_of(request), upload.path)
+        study, added = create_from_file(spec, user_of(request), upload.path, options)
     if added:
         report_import(request, added, upload)
     if spec.twins.pairs:

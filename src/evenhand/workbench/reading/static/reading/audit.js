@@ -17,11 +17,11 @@ const run = latestOnly((busy) => {
   report.hidden = true;
 });
 
-/** An error that names a command's option names this page's field instead. */
+/** An error that names a command's option names this page's field instead, if it has one. */
 function inPageWords(message) {
   return message.replace(/--([a-z-]+)( [A-Z]+\b)?/g, (option, name) => {
     const field = form.elements[name.replaceAll("-", "_")];
-    return field ? `“${field.labels[0].textContent}”` : option;
+    return field ? `“${field.labels[0].textContent}”` : `the command's ${option}`;
   });
 }
 
