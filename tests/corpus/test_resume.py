@@ -119,6 +119,7 @@ def test_the_key_follows_what_changes_a_report_and_no_secret_goes_to_a_worker(mo
     variants = [
         {},
         {"suggestions": False},
+        {"fast": True},
         {"style": HouseStyle(allow=("regime",))},
     ]
     assert len({loaded(**changes).key for changes in variants}) == len(variants)
