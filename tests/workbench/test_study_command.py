@@ -7,7 +7,7 @@ from study_people import Annotator
 from typer.testing import CliRunner
 
 from evenhand.cli import study as command
-from evenhand.errors import EvenhandError
+from evenhand.errors import EvenhandError, ModelError
 from evenhand.workbench.studies.creation import find_study
 
 
@@ -80,3 +80,14 @@ def test_create_takes_the_option_that_its_error_names(run, tmp_path):
     assert "Next: evenhand study open s" in run("twins s").stderr
     assert "will not be a workbook" in run("export s -o out.xlsx").stderr
     assert "out.json gets CSV" in run("export s -o out.json").stderr
+
+
+def test_a_study_whose_twins_lack_their_model_says_how_to_go_on(run, tmp_path, monkeypatch):
+    def fail(*_):
+        raise ModelError("It could not be downloaded.")
+
+    monkeypatch.setattr(command, "_make_twins", fail)
+    (tmp_path / "s.toml").write_text('name = "s"\ntemplate = "toxicity"\n[twins]\npairs = 2')
+    with pytest.raises(ModelError, match="evenhand study twins s --pairs 2"):
+        run("create s.toml")
+    assert find_study("s")

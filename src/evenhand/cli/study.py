@@ -17,7 +17,7 @@ from evenhand.cli.output import (
     tell,
 )
 from evenhand.cli.serve import WorkspaceOption, use_workspace
-from evenhand.errors import InputError, SettingsError
+from evenhand.errors import InputError, ModelError, SettingsError
 from evenhand.formats.annotations.options import Format, ReadOptions
 from evenhand.text.names import counted
 from evenhand.workbench.studies.contents import Contents
@@ -117,7 +117,12 @@ def create(
         _report(added)
     tell(f"Made the study {study.name}.")
     if spec.twins.pairs:
-        _make_twins(study, spec.twins.pairs, spec.twins.attribute)
+        try:
+            _make_twins(study, spec.twins.pairs, spec.twins.attribute)
+        except ModelError as error:
+            # Running `create` again would only find the name taken.
+            again = f"evenhand study twins {study.name} --pairs {spec.twins.pairs}"
+            raise ModelError(f"{error} The study is kept. Make its twins with: {again}") from error
     problems = creation.obstacles(creation.find_study(study.name))
     tell(" ".join(problems) or f"Next: evenhand study open {study.name}")
     if twins.under_review(study).exists():
