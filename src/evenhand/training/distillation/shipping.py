@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import save_file
+from safetensors.numpy import save, save_file
 from tokenizers import Tokenizer
 
 from evenhand.inference.backbones import MINILM, TOKENIZER_FILE, WEIGHTS_FILE
@@ -116,7 +116,9 @@ def ship(
     }
     for head in HEADS:
         own = {k.partition(".")[2]: t for k, t in student.items() if k.startswith(f"{head}.")}
-        save_file({k: t.astype(np.float16) for k, t in own.items()}, folder / f"{head}.safetensors")
+        # `save_file` would make a file that only its owner can read.
+        content = save({name: tensor.astype(np.float16) for name, tensor in own.items()})
+        (folder / f"{head}.safetensors").write_bytes(content)
     (folder / MANIFEST_FILE).write_text(json.dumps(manifest), encoding="utf-8")
     for head, settings in _choose_settings(folder, data, Embedder(store.fetch(EMBEDDER))).items():
         heads[head] |= settings
