@@ -55,6 +55,7 @@ def test_with_no_network_check_uses_it_and_says_once_what_was_left_out(cut_off, 
     result = cut_off("check", "a.txt", "--lines", "--format", "jsonl")
     assert result.returncode == 0
     assert result.stderr.count(FELL_BACK) == 1 and "stereotypes, slant" in result.stderr
+    assert "Downloading" not in result.stderr
     reports = [json.loads(line) for line in result.stdout.splitlines()]
     assert [bool(report["findings"]) for report in reports] == [True, False]
     for report in reports:

@@ -10,6 +10,11 @@ from evenhand.errors import ModelError
 from evenhand.files import sha256_of
 from evenhand.inference.backbones import Backbone, PinnedFile
 
+_BY_HAND = (
+    "With no network, bring the models with `evenhand models pack` and `unpack`, or "
+    "`models fetch --from FOLDER`."
+)
+
 
 class DownloadError(ModelError):
     """A backbone is not on this machine, and its publisher cannot be reached."""
@@ -38,7 +43,7 @@ def obtain(
         )
 
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub import constants, try_to_load_from_cache
 
     folder = downloads / backbone.name
     shared = try_to_load_from_cache(
@@ -47,6 +52,10 @@ def obtain(
     for candidate in (folder, *([Path(shared).parent] if isinstance(shared, str) else [])):
         if _holds(candidate, backbone):
             return candidate
+    if constants.HF_HUB_OFFLINE:
+        raise DownloadError(
+            f"{backbone.repository}: could not be downloaded (HF_HUB_OFFLINE is set). {_BY_HAND}"
+        )
     notify(
         f"Downloading {backbone.repository} ({backbone.size / 1e6:.0f} MB) to {folder}. "
         "This happens once; later runs work offline."
@@ -80,8 +89,7 @@ def _download(backbone: Backbone, file: PinnedFile, folder: Path) -> None:
             cause = (str(error).strip() or type(error).__name__).splitlines()[0]
             raise DownloadError(
                 f"{backbone.repository}: {file.name} could not be downloaded ({cause}). Check the "
-                "connection and the free disk space and run again. With no network, bring the "
-                "models with `evenhand models pack` and `unpack`, or `models fetch --from FOLDER`."
+                f"connection and the free disk space and run again. {_BY_HAND}"
             ) from error
         if not _is_whole(staging, file):
             raise ModelError(
