@@ -1,7 +1,6 @@
 """The library's front door for answering hateful messages."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict
 from functools import lru_cache
 from os import PathLike, fspath
 from threading import Lock
@@ -47,11 +46,6 @@ def _message(text: str | Document, name: str) -> Document:
     document = as_document(text, name)
     check_length(len(document.text), name)
     return document
-
-
-def read_replies(path: str | PathLike[str]) -> list[dict[str, str]]:
-    """A table's checked rows, to keep and pass as `approved` later."""
-    return [asdict(row) for row in read_approved(fspath(path))]
 
 
 def counter_many(

@@ -5,7 +5,7 @@ import json
 import pytest
 from mock_chat import mock_chat, reply, says
 
-from evenhand.api_counter import counter, counter_many, read_replies
+from evenhand.api_counter import counter, counter_many
 from evenhand.errors import EvenhandError
 
 JOBS = "Immigrants take our jobs, so we should send them all back."
@@ -118,10 +118,10 @@ def test_an_approved_reply_over_the_limit_is_left_out_with_a_warning():
 def test_a_table_of_replies_is_read_as_a_spreadsheet_saves_it(tmp_path):
     path = tmp_path / "replies.csv"
     path.write_text("Our replies\r\n\r\nClaim;Reply\r\nMigrants steal jobs;Café talk\r\n", "cp1252")
-    assert counter(JOBS, approved=read_replies(path)).counter_narratives[0].text == "Café talk"
+    assert counter(JOBS, approved=path).counter_narratives[0].text == "Café talk"
     path.write_text("question,answer\na,b\n")
     with pytest.raises(EvenhandError, match="no column 'reply' or 'fact'"):
-        read_replies(path)
+        counter(JOBS, approved=path)
 
 
 def test_the_chat_model_is_guided_by_the_parts_and_guarded_like_the_composer(monkeypatch):

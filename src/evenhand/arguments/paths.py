@@ -11,6 +11,8 @@ from evenhand.arguments.words import Word
 from evenhand.inference.runtime import Floats
 
 NEVER = -1e6
+# A clause may end on either side of these, as it may at a comma.
+_CONNECTIVES = frozenset({"so", "because", "since", "therefore", "thus", "hence", "porque"})
 
 # A state is a word's label (outside, justification, conclusion) and a bit for each premise so far.
 _STATES = list(product(range(3), range(4)))
@@ -31,11 +33,15 @@ def _moves(counts: bool) -> Floats:
 _MOVES = {counts: _moves(counts) for counts in (False, True)}
 
 
+def _is_plain(word: Word) -> bool:
+    return word.kind == "word" and word.form.strip().lower() not in _CONNECTIVES
+
+
 def switch_costs(words: Sequence[Word], inside_clause: float, at_break: float) -> list[float]:
     """What it costs to begin or end a premise just before each word."""
     costs = [0.0]
     for before, word in pairwise(words):
-        plain = before.kind == word.kind == "word"
+        plain = _is_plain(before) and _is_plain(word)
         costs.append(-NEVER if word.continues else inside_clause if plain else at_break)
     return costs
 

@@ -95,7 +95,7 @@ class _Screen:
         signals = ", ".join(f"{signal} {report.scores[signal]:.2f}" for signal in report.signals)
         heading = f"{for_terminal(report.id)}: {self._paint(advice, report.advice)}"
         yield f"{heading} ({signals})" if signals else heading
-        yield from self._wrapped(report.reason, "  ")
+        yield from self._wrapped(report.reason.replace("Insist to", "Give --insist to"), "  ")
         yield ""
         yield from self._message(report)
         if found := [part for part in PARTS if report.components[part]]:

@@ -1,7 +1,7 @@
 """Trains an argument model for one language, and writes it in the form that ships."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from evenhand.arguments.analysis import HEAD
@@ -19,31 +19,21 @@ from evenhand.training.arguments.tuning import HeldOut, choose_decoding, choose_
 from evenhand.training.export import export_adapter, export_head, measure_encoder
 from evenhand.training.public_data import PublicData
 
-# Settings are chosen after the first stage, on what it held out. The last ones are for triage.
+_ENGLISH = Recipe(
+    1000,
+    1e-3,
+    first_adapted=3,
+    dropout=0.1,
+    masking=0.1,
+    annotated_per_step=8,
+    written_per_step=3,
+    triage_per_step=32,
+    contrasts_share=10,
+    goodwill_share=2,
+)
+# Settings are chosen after the first stage, on what it held out.
 STAGES: dict[Language, tuple[Recipe, ...]] = {
-    "en": (
-        Recipe(),
-        Recipe(141, 6e-4, seed=8),
-        Recipe(
-            175,
-            8e-4,
-            annotated_per_step=3,
-            written_per_step=2,
-            triage_per_step=44,
-            contrasts_share=12,
-            seed=9,
-        ),
-        Recipe(
-            60,
-            4e-4,
-            annotated_per_step=4,
-            written_per_step=2,
-            triage_per_step=44,
-            contrasts_share=14,
-            goodwill_share=4,
-            seed=10,
-        ),
-    ),
+    "en": (_ENGLISH, replace(_ENGLISH, steps=550, rate=6e-4, annotated_per_step=7, seed=8)),
     "es": (
         Recipe(300, 1e-3, triage_per_step=20),
         Recipe(100, 6e-4, annotated_per_step=6, triage_per_step=32, contrasts_share=12, seed=8),

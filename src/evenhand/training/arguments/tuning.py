@@ -17,19 +17,19 @@ HeldOut = tuple[Message, Scores]
 
 # A false accusation costs more than a miss.
 FALSE_ALARM_COST = 2.0
+MOST_FALSE_ALARMS = 0.05
 
 _THRESHOLDS = (0.04, 0.08, 0.15, 0.3, 0.5)
 _BONUSES = (-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0)
 _CLAIM = ("collective", "property")
-# Parts are scored on true arguments alone, so they would have every message argue.
-_ARGUING = ("argumentative", "argumentative", *PREMISES)
 # Each setting in turn: its candidates, and the measures that it answers for.
 _SEARCH: dict[str, tuple[Sequence[float], Sequence[str]]] = {
     "switch_inside_clause": ((2.0, 3.0, 5.0, 8.0), PREMISES),
     "switch_at_break": ((0.5, 1.5, 3.0), PREMISES),
     "conclusion_bonus": ((0.0, 0.5, 1.0, 1.5), PREMISES),
     "justification_bonus": ((0.0, 0.5, 1.0), PREMISES),
-    "argumentative_floor": ((0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8), _ARGUING),
+    # A message that is found to make no argument loses every part.
+    "argumentative_floor": ((0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8), MEASURES),
     "property_threshold": (_THRESHOLDS, _CLAIM),
     "collective_threshold": (_THRESHOLDS, _CLAIM),
     "property_floor": ((0.01, 0.02, 0.05, 0.1, 0.2), _CLAIM),
@@ -114,5 +114,7 @@ def choose_thresholds(held_out: Sequence[HeldOut]) -> dict[str, float]:
             )
             for wanted in (True, False)
         ]
-        thresholds[signal] = float(candidates[np.argmax(rates[0] - FALSE_ALARM_COST * rates[1])])
+        gains = rates[0] - FALSE_ALARM_COST * rates[1]
+        gains[rates[1] > max(MOST_FALSE_ALARMS, rates[1].min())] = -np.inf
+        thresholds[signal] = float(candidates[np.argmax(gains)])
     return thresholds
