@@ -48,7 +48,7 @@ def texts(count: int) -> None:
 
 def heavy_rows(count: int) -> None:
     """A large file with few sentences: it would show in the memory if it were held."""
-    filler = "x" * 1_000_000
+    filler = "x" * 100_000
     rows = (f"{text} Immigrants take our jobs." for text in sentences(count))
     table("text,page", ((text, filler) for text in rows))
 
@@ -123,8 +123,8 @@ CASES = [
             "twins in.csv --format csv",
         ),
         heavy_rows,
-        10,
-        "rows of 1 MB",
+        100,
+        "rows of 100 kB",
         is_streamed=True,
     ),
     Case(("twins in.csv --flip sex --format csv",), texts, 2_000, "rows"),

@@ -97,3 +97,8 @@ def test_a_worker_with_other_models_is_refused(models, monkeypatch):
 def test_a_long_document_ends_its_batch():
     documents = [Document("x" * size) for size in (10, 5000, 10, 10)]
     assert [len(batch) for batch in batches(documents, 1000)] == [2, 2]
+
+
+def test_short_texts_with_huge_metadata_are_not_held_by_the_thousand():
+    documents = [Document("It rained.", metadata={"page": "x" * 1_000_000})] * 5
+    assert [len(batch) for batch in batches(documents, 4_000)] == [1] * 5

@@ -27,6 +27,8 @@ Notify = Callable[[str], None]
 
 # A document costs about this many characters' work, however short it is.
 _DOCUMENT_WEIGHT = 100
+# Metadata costs no work, but it is held for as long as its document is.
+_METADATA_A_WEIGHT = 50
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,8 @@ def worker_for(order: Order) -> Worker:
 
 
 def weight(document: Document) -> int:
-    return len(document.text) + _DOCUMENT_WEIGHT
+    held = sum(len(str(value)) for value in document.metadata.values())
+    return len(document.text) + _DOCUMENT_WEIGHT + held // _METADATA_A_WEIGHT
 
 
 def batches(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
