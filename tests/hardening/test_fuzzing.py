@@ -5,7 +5,7 @@ from fuzzing import TARGETS, is_refused
 
 TRIES = 15
 # Mutations that once found a fault.
-FOUND = {"feed.rss": [1208]}
+FOUND = {"feed.rss": [1208], "table.parquet": [688]}
 
 
 @pytest.mark.parametrize("name", TARGETS)

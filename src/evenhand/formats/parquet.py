@@ -28,7 +28,7 @@ def read_parquet(source: Source) -> Iterator[Row | Rejection]:
     with source.seekable() as stream:
         try:
             file = pq.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
-            _check_size(source, file.metadata)
+            _check_size(source, file)
             encoded = set(json.loads((file.metadata.metadata or {}).get(JSON_COLUMNS, "[]")))
             number = 0
             for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
@@ -46,9 +46,11 @@ def read_parquet(source: Source) -> Iterator[Row | Rejection]:
             raise damaged(source) from error
 
 
-def _check_size(source: Source, metadata: pq.FileMetaData) -> None:
-    for index in range(metadata.num_row_groups):
-        group = metadata.row_group(index)
+def _check_size(source: Source, file: pq.ParquetFile) -> None:
+    for index in range(file.num_row_groups):
+        # On a damaged footer, `column` below ends the process. Asking for no rows raises instead.
+        next(file.reader.iter_batches(0, [index], use_threads=False), None)
+        group = file.metadata.row_group(index)
         # A run of equal values is stored as one, and unpacks to eight bytes each.
         values = sum(group.column(at).num_values for at in range(group.num_columns))
         if (
