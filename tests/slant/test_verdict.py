@@ -118,6 +118,7 @@ def test_quoted_and_reported_words_are_not_the_writers_own():
 
     assert 'Speaks of Democrats with scornful words such as "hypocritical"' in habits(f"{words}.")
     assert habits(f"“{words},” Trump said.") == []
+    assert habits("Republicans denounced the hypocritical plan.") == []
 
 
 def test_who_is_quoted_is_the_speaker_and_not_the_one_spoken_to():

@@ -16,6 +16,11 @@ _USERS = {"left": "progressives", "right": "conservatives"}
 _REPORTING = {"said", "says", "told"}
 _PERSONAL = {"i", "we", "you", "our", "my", "?", "!"}
 _SPEAKING = _REPORTING | {"wrote", "tweeted", "added", "argued", "asked", "stated", "declared"}
+_ATTACKING = frozenset(
+    """accused accuses assailed assails attacked attacks blasted blasts condemned condemns
+    criticised criticises criticized criticizes decried decries denounced denounces derided derides
+    mocked mocks ripped rips slammed slams""".split()  # noqa: SIM905
+)
 
 _MOST_SPANS = 2
 _MOST_TERMS = 4
@@ -40,6 +45,12 @@ def _speaker(own: Sequence[str], actors: Sequence[Actor]) -> Actor | None:
             if actor.side and (before or inverted):
                 return actor
     return None
+
+
+def _is_reported(own: Sequence[str], actors: Sequence[Actor]) -> bool:
+    """The scorn is then the speaker's, and the nearest name is often theirs."""
+    after_actors = (word for a in actors for word in own[a.at : a.at + _SPEAKER_REACH + 1])
+    return not (_SPEAKING.isdisjoint(own) and _ATTACKING.isdisjoint(after_actors))
 
 
 def passage_at(sentences: Sequence[CleanSentence], at: int) -> Observation:
@@ -81,8 +92,7 @@ class LocalDescriber:
     def _loaded_words(self) -> Iterator[Observation]:
         aimed = defaultdict(list)
         for at, (own, actors) in enumerate(zip(self._own, self._actors, strict=True)):
-            # In reported speech the scorn is the speaker's, and the nearest name is often theirs.
-            if actors and _SPEAKING.isdisjoint(own):
+            if actors and not _is_reported(own, actors):
                 for word, row in table("scorn").find(own):
                     distance, number = min((abs(a.at - word), n) for n, a in enumerate(actors))
                     if distance <= _TARGET_REACH:
