@@ -5,12 +5,15 @@ AXE := build/axe/node_modules/axe-core/axe.min.js
 # One process a core. A file stays in one process, since its tests share servers and models.
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test test-postgres lint models
+.PHONY: demo test pytest test-postgres lint models
 
 demo: $(VENV)/installed
 	$(BIN)/evenhand check examples/article.md
 
-test: lint models $(AXE)
+# With --jobs, the two run side by side.
+test: lint pytest
+
+pytest: models $(AXE)
 	$(PYTEST)
 
 # Only studies and comparisons go through a browser again. What other pages store is tested on both.
@@ -28,7 +31,7 @@ lint: $(VENV)/installed-for-tests
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --no-compile --editable .
 	touch $@
 
 # The tests compare every graph with PyTorch, so they need it though users do not.
