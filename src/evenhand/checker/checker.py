@@ -77,6 +77,8 @@ class Checker:
         models = models.fast if options.fast else models
         proposers, versions = load_proposers(models.store, options)
         self._analyses = options.analyses
+        # Slow answers are best awaited side by side, and Ctrl-C waits for a whole group.
+        self._is_slow = options.generate or options.endpoint is not None
         reads = options.analyses != {"slant"}
         self._sentences = SentenceChecker(models, options, proposers) if reads else None
         self._slant, slant_versions = load_slant(models, options, indicators)
@@ -116,8 +118,9 @@ class Checker:
             return self._run(group)
 
         workers = workers or worker_count()
-        groups = in_groups(_tasks(documents), 1 if pause else _LARGEST_GROUP, workers)
-        done = map_in_order(run, groups, workers=workers, ahead=8 if pause else 2)
+        largest, ahead = (1, 8) if pause or self._is_slow else (_LARGEST_GROUP, 2)
+        groups = in_groups(_tasks(documents), largest, workers)
+        done = map_in_order(run, groups, workers=workers, ahead=ahead)
         results: list[CheckedSentence] = []
         whole: _Whole = (None, [])
         for passage, result in chain.from_iterable(done):
