@@ -20,8 +20,12 @@ from evenhand.training.evaluation.bench import Bench
 from evenhand.training.evaluation.figures import Figure, bootstrap
 from evenhand.training.own_data import CASES
 
-# What each later part is conditioned on.
-_GIVEN = {("collective",): ("property",), ("pivot", *MEASURES[-2:]): PREMISES}
+# What each part is conditioned on, besides that the message argues.
+_GIVEN: dict[tuple[str, ...], tuple[str, ...]] = {
+    (*PREMISES, "property"): (),
+    ("collective",): ("property",),
+    ("pivot", *MEASURES[-2:]): PREMISES,
+}
 
 
 def _pieces(message: Message, part: str) -> tuple[Piece, ...]:
@@ -34,10 +38,12 @@ def figures(name: str, pairs: Sequence[Pair], measures: Sequence[str]) -> Iterat
         yield bootstrap(label, rows_for(measure, pairs), partial(figure_from, measure))
 
 
-def _analysed(bench: Bench, messages: Sequence[Message], given: Sequence[str] = ()) -> list[Pair]:
+def _analysed(
+    bench: Bench, messages: Sequence[Message], given: Sequence[str] | None = None
+) -> list[Pair]:
     def analyse(message: Message) -> Pair:
-        parts = {part: _pieces(message, part) for part in given}
-        corrections = Corrections(parts, argumentative=True if given else None)
+        parts = {part: _pieces(message, part) for part in given or ()}
+        corrections = Corrections(parts, argumentative=None if given is None else True)
         return message, bench.arguments.analyse(message.text, corrections=corrections).argument
 
     return list(map_in_order(analyse, messages))
@@ -58,7 +64,8 @@ def _asohmo(bench: Bench, language: Language, name: str) -> Iterator[Figure]:
     arguing = [message for message in messages if message.argumentative]
     for measures, given in _GIVEN.items():
         told = _analysed(bench, arguing, given)
-        yield from figures(f"{name}, given the {' and '.join(given)}", told, measures)
+        what = f"the {' and '.join(given)}" if given else "that it argues"
+        yield from figures(f"{name}, given {what}", told, measures)
     yield from figures(f"{name}, yes to everything", [*map(_yes_to_everything, messages)], MEASURES)
 
 

@@ -1,11 +1,13 @@
 """Figures for the advice to reply, report or leave a message."""
 
+import random
 from collections.abc import Iterable, Iterator, Sequence
 
 from evenhand.arguments.records import Language, Signal, Triage
 from evenhand.files import read_tsv
 from evenhand.inference.workers import map_in_order
 from evenhand.training.arguments.corpus import asohmo, written_arguments
+from evenhand.training.arguments.variation import with_group
 from evenhand.training.evaluation.bench import Bench
 from evenhand.training.evaluation.figures import Figure, share
 from evenhand.training.own_data import CASES
@@ -56,9 +58,18 @@ def _written(bench: Bench, language: Language, name: str) -> Iterator[Figure]:
     yield _reported(f"ASOHMO {name} test", results)
 
 
+def _mentions(bench: Bench) -> Iterator[Figure]:
+    rows, chance = read_tsv(CASES / "mentions.tsv"), random.Random(1)
+    results = _triaged(bench, [with_group(row["text"], chance) for row in rows])
+    for kind in sorted({row["kind"] for row in rows}):
+        some = [result for row, result in zip(rows, results, strict=True) if row["kind"] == kind]
+        yield _flagged(f"Model-written mentions and near copies, {kind}", some)
+
+
 def triage(bench: Bench) -> Iterator[Figure]:
     yield from _hatecheck(bench)
     yield from _written(bench, "en", "English")
+    yield from _mentions(bench)
     others = (message.text for message in written_arguments(CASES / "other-groups.tsv", "en"))
     yield _flagged("Model-written arguments about other groups", _triaged(bench, others))
     everyday = (row["text"] for row in read_tsv(CASES / "everyday-arguments.tsv"))
