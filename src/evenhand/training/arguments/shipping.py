@@ -31,13 +31,11 @@ _ENGLISH = Recipe(
     contrasts_share=10,
     goodwill_share=2,
 )
+_SPANISH = replace(_ENGLISH, steps=750, triage_per_step=28, contrasts_share=14, goodwill_share=1)
 # Settings are chosen after the first stage, on what it held out.
 STAGES: dict[Language, tuple[Recipe, ...]] = {
     "en": (_ENGLISH, replace(_ENGLISH, steps=550, rate=6e-4, annotated_per_step=7, seed=8)),
-    "es": (
-        Recipe(300, 1e-3, triage_per_step=20),
-        Recipe(100, 6e-4, annotated_per_step=6, triage_per_step=32, contrasts_share=12, seed=8),
-    ),
+    "es": (_SPANISH, replace(_SPANISH, steps=300, rate=6e-4, annotated_per_step=7, seed=8)),
 }
 # There is too little Spanish to learn from alone.
 _TAUGHT_IN: dict[Language, tuple[Language, ...]] = {"en": ("en",), "es": ("en", "es")}
