@@ -39,11 +39,15 @@ def figures(name: str, pairs: Sequence[Pair], measures: Sequence[str]) -> Iterat
 
 
 def _analysed(
-    bench: Bench, messages: Sequence[Message], given: Sequence[str] | None = None
+    bench: Bench,
+    messages: Sequence[Message],
+    given: Sequence[str] = (),
+    *,
+    argumentative: bool | None = None,
 ) -> list[Pair]:
     def analyse(message: Message) -> Pair:
-        parts = {part: _pieces(message, part) for part in given or ()}
-        corrections = Corrections(parts, argumentative=None if given is None else True)
+        parts = {part: _pieces(message, part) for part in given}
+        corrections = Corrections(parts, argumentative=argumentative)
         return message, bench.arguments.analyse(message.text, corrections=corrections).argument
 
     return list(map_in_order(analyse, messages))
@@ -63,7 +67,7 @@ def _asohmo(bench: Bench, language: Language, name: str) -> Iterator[Figure]:
         yield bootstrap(f"{name}, with the messages that do not argue: {part}", counts, word_f1)
     arguing = [message for message in messages if message.argumentative]
     for measures, given in _GIVEN.items():
-        told = _analysed(bench, arguing, given)
+        told = _analysed(bench, arguing, given, argumentative=True)
         what = f"the {' and '.join(given)}" if given else "that it argues"
         yield from figures(f"{name}, given {what}", told, measures)
     yield from figures(f"{name}, yes to everything", [*map(_yes_to_everything, messages)], MEASURES)
